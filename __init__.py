@@ -1,0 +1,12 @@
+"""A drum instrument for the terminal: write what may follow what, and a machine walks it aloud."""
+
+__version__ = "0.1.0"
+
+
+class PossiblesError(Exception):
+    """Something that a user can put right, worded as one line with the cause and the fix."""
+
+
+def printable(text: object) -> str:
+    """`text` with control characters spelt out, so that a name cannot drive the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))

@@ -1,0 +1,1 @@
+"""Voices, strips and the master chain: settings in, samples out."""

@@ -1,0 +1,51 @@
+"""Typed doors to numba. Importing this module imports numba, which is slow."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import intrinsic, register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be reordered so that they vectorise, but NaN and infinity keep their meaning.
+OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "arcp", "nsz"}}
+
+
+@contextmanager
+def caching_in(folder: Path) -> Iterator[None]:
+    """Send kernels declared inside to `folder`, and leave the host program's own cache alone."""
+    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        yield
+    finally:
+        numba.config.CACHE_DIR = before
+
+
+def kernel(folder: Path) -> Callable[[Function], Function]:
+    """Declare a function that Python calls: compiled, cached in `folder`, and free of the GIL."""
+
+    def declare(function: Function) -> Function:
+        with caching_in(folder):
+            return cast(Function, numba.njit(cache=True, nogil=True, **OPTIONS)(function))
+
+    return declare
+
+
+def stage(function: Function) -> Function:
+    """Declare a function that kernels call. It cannot allocate, so it is safe for real time."""
+    register_jitable(_nrt=False, **OPTIONS)(function)
+    return function
+
+
+def _pointer(_: Any, address: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
+
+    return numba.types.voidptr(address), emit
+
+
+pointer = intrinsic(_pointer)
+"""Inside a kernel, the `void *` at an integer address, for `numba.carray`."""

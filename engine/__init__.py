@@ -1,0 +1,1 @@
+"""Everything that the instrument does, with no screen."""

@@ -1,0 +1,5 @@
+"""The `possibles` command."""
+
+from .main import main
+
+__all__ = ["main"]

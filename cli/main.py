@@ -1,0 +1,59 @@
+"""Finds the command, runs it, and turns a user's mistake into one line."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from .. import PossiblesError, __version__, printable
+
+# Each is the `command` in the module of that name, imported only when it is wanted.
+COMMANDS = ["open", "play", "show", "walk", "sessions", "forget", "devices"]
+
+
+class Commands(click.Group):
+    """A group in which anything that is not a command goes to `open`."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        command: click.Command = import_module(f".{cmd_name}", __package__).command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        first = args[0] if args else "-"
+        if first in (*COMMANDS, *ctx.help_option_names, "--version"):
+            return super().parse_args(ctx, args)
+        if first.isalpha() and not Path(first).exists():
+            ctx.fail(f"{first} is neither a score file nor a command ({', '.join(COMMANDS)})")
+        return super().parse_args(ctx, ["open", *args])
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="possibles")
+def possibles() -> None:
+    """A drum instrument: write a tree of what may follow what, and a machine walks it aloud.
+
+    \b
+    With no command it opens the instrument:
+      possibles [SCORE] [--session NAME] [--device NAME|none] [--latency MS]
+                [--midi-out PORT] [--record FILE]
+    """
+
+
+def main() -> None:
+    try:
+        sys.exit(possibles.main(prog_name="possibles", standalone_mode=False))
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except PossiblesError as error:
+        _fail(str(error), 1)
+    except click.Abort:
+        sys.exit(130)
+
+
+def _fail(message: str, status: int) -> None:
+    click.echo(f"possibles: {printable(message)}", err=True)
+    sys.exit(status)

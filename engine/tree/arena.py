@@ -1,0 +1,100 @@
+"""How a tree lies in memory, and the operations that take all of it at once.
+
+Nodes are only ever appended, so a parent comes before its children and an index stays valid for
+as long as the tree lives. A cut leaves its nodes in place, still pointing up at where they hung.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .symbols import SYMBOLS
+
+MAX_DEPTH = 500
+MAX_MOTIFS = 1_000_000
+MAX_WEIGHT = 1_000_000
+
+ROOT = 0  # the root is nobody's child, so among children 0 means "none"
+NODE = np.dtype(
+    [
+        ("children", np.int32, (len(SYMBOLS),)),
+        ("count", np.int32),
+        ("parent", np.int32),
+        ("size", np.int32),  # this node and everything under it
+        ("depth", np.int16),
+        ("symbol", np.int8),
+    ],
+    align=True,
+)
+Nodes = NDArray[np.void]
+
+
+@dataclass(frozen=True)
+class Motifs:
+    """A tree as three columns. Row 0 is the root, and a parent comes before its children."""
+
+    parent: NDArray[np.int32]
+    symbol: NDArray[np.int8]
+    count: NDArray[np.int32]
+
+    def __len__(self) -> int:
+        return len(self.parent) - 1
+
+    def depth(self) -> NDArray[np.int32]:
+        return along_paths(np.add, np.arange(len(self.parent)) != ROOT, self.parent, np.int32)
+
+
+def along_paths(
+    combine: np.ufunc, values: NDArray[Any], parent: NDArray[np.int32], dtype: type[np.generic]
+) -> NDArray[Any]:
+    """Combine `values` from the root down to each node. The root's must be the identity.
+
+    Each pass doubles how far up a node has looked, so the deepest tree takes nine.
+    """
+    values, above = values.astype(dtype), parent.astype(np.intp)
+    while above.any():
+        combine(values, values[above], out=values)
+        above = above[above]
+    return values
+
+
+def is_linked(nodes: Nodes) -> NDArray[np.bool_]:
+    """Whether each node still hangs from its parent. The root counts as linked."""
+    linked = np.zeros(len(nodes), np.bool_)
+    linked[nodes["children"]] = linked[ROOT] = True
+    return linked
+
+
+def pack(nodes: Nodes, top: int) -> Motifs:
+    """The branch at `top` in outline order, without the nodes that were cut."""
+    children, sizes = nodes["children"], nodes["size"].copy()
+    top_size, sizes[ROOT] = int(sizes[top]), 0
+    rows_below_parent = np.full(len(nodes), len(nodes))  # puts a cut node past every row
+    next_row = np.ones(len(nodes), np.int32)
+    for column in children.T:
+        rows_below_parent[column] = next_row
+        next_row += sizes[column]
+    rows_below_parent[ROOT] = 0
+    row = along_paths(np.add, rows_below_parent, nodes["parent"], np.int64)
+    row -= row[top]
+    (kept,) = np.nonzero((row >= 0) & (row < top_size))
+    order = np.empty(top_size, np.intp)
+    order[row[kept]] = kept
+    parent = np.maximum(row[nodes["parent"][order]], ROOT).astype(np.int32)
+    return Motifs(parent, nodes["symbol"][order], nodes["count"][order])
+
+
+def unpack(motifs: Motifs) -> Nodes:
+    nodes = np.zeros(len(motifs) + 1, NODE)
+    nodes["parent"], nodes["symbol"], nodes["count"] = motifs.parent, motifs.symbol, motifs.count
+    nodes["depth"] = motifs.depth()
+    nodes["count"][ROOT] = nodes["symbol"][ROOT] = 0
+    nodes["children"][motifs.parent[1:], motifs.symbol[1:]] = np.arange(1, len(nodes))
+    sizes = np.ones(len(nodes), np.int32)
+    by_depth = np.argsort(nodes["depth"], kind="stable")
+    for level in reversed(np.split(by_depth, np.cumsum(np.bincount(nodes["depth"])))[1:]):
+        np.add.at(sizes, motifs.parent[level], sizes[level])
+    nodes["size"] = sizes
+    return nodes

@@ -1,0 +1,23 @@
+"""The alphabet. Score files store these integers."""
+
+from enum import IntEnum
+
+
+class Symbol(IntEnum):
+    KICK = 0
+    SNARE = 1
+    COWBELL = 2
+    CRASH = 3
+    REST = 4
+
+    @property
+    def word(self) -> str:
+        return self.name.lower()
+
+    @property
+    def glyph(self) -> str:
+        return "●◆▲✱·"[self]
+
+
+SYMBOLS = tuple(Symbol)
+SOUNDS = SYMBOLS[: Symbol.REST]

@@ -1,0 +1,171 @@
+"""The tree: which motifs exist, and how much each branch weighs."""
+
+import threading
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ... import PossiblesError
+from .arena import MAX_DEPTH, MAX_MOTIFS, MAX_WEIGHT, NODE, ROOT, Motifs, Nodes, pack, unpack
+from .symbols import SYMBOLS, Symbol
+
+SPARE_NODES = 1024
+
+
+class LimitError(PossiblesError):
+    """An edit would take the tree past what a score file can hold."""
+
+
+class Tree:
+    """Motifs, each named by an integer node. `len` counts them, the root aside.
+
+    The machine reads the arena while it is written and takes no lock, so every write leaves it
+    whole. Other threads take `lock`, which `nodes` and `motifs` do for them.
+    """
+
+    def __init__(self, motifs: Motifs | None = None, events: int = 0) -> None:
+        self.events = events  # how many symbols have been learnt
+        self.version = 0  # moves with every edit
+        self.lock = threading.RLock()
+        self.handle = np.zeros(1, np.uint64)  # the arena's address, for the machine to follow
+        self._arenas: list[Nodes] = []
+        nodes = np.zeros(1, NODE) if motifs is None else unpack(motifs)
+        nodes["size"][ROOT] = self._used = len(nodes)
+        self._move_to_larger_arena(nodes)
+
+    def _move_to_larger_arena(self, nodes: Nodes) -> None:
+        arena = np.zeros(2 * len(nodes) + SPARE_NODES, NODE)
+        arena[: len(nodes)] = nodes
+        # The machine may be inside the old one. All of those together are smaller than the new.
+        self._arenas.append(arena)
+        self.handle[0] = arena.ctypes.data
+        # A memoryview reads one value several times faster than an array does.
+        views: dict[str, Any] = {name: arena[name].data for name in NODE.names or ()}
+        self.links, self.counts = views["children"], views["count"]
+        self._parents, self._sizes = views["parent"], views["size"]
+        self._depths, self._symbols = views["depth"], views["symbol"]
+
+    def __len__(self) -> int:
+        return self.size(ROOT) - 1
+
+    def child(self, node: int, symbol: int) -> int | None:
+        return self.links[node, symbol] or None
+
+    def children(self, node: int) -> list[int]:
+        """The branches under `node`, in symbol order."""
+        return [child for symbol in SYMBOLS if (child := self.links[node, symbol])]
+
+    def parent(self, node: int) -> int:
+        """The node above. The root is its own."""
+        return int(self._parents[node])
+
+    def symbol(self, node: int) -> Symbol:
+        return SYMBOLS[int(self._symbols[node])]
+
+    def count(self, node: int) -> int:
+        """The weight on the branch into `node`. The root has none, which reads 0."""
+        return int(self.counts[node])
+
+    def depth(self, node: int) -> int:
+        return int(self._depths[node])
+
+    def size(self, node: int) -> int:
+        """How many motifs a cut at `node` would take."""
+        return int(self._sizes[node])
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from just under the root down to `node`."""
+        path = []
+        while node != ROOT:
+            path.append(node)
+            node = self._parents[node]
+        return path[::-1]
+
+    def spell(self, node: int) -> list[Symbol]:
+        return [self.symbol(step) for step in self.path(node)]
+
+    def holds(self, node: int) -> bool:
+        """Whether `node` is still in the tree, and not inside a cut."""
+        return all(self.links[self._parents[n], self._symbols[n]] == n for n in self.path(node))
+
+    def nodes(self) -> Nodes:
+        """A copy of the arena as it stands, cut nodes and all."""
+        with self.lock:
+            return self._arenas[-1][: self._used].view(np.uint8).copy().view(NODE)
+
+    def motifs(self, top: int = ROOT) -> Motifs:
+        """A copy of the branch at `top`, in outline order: each motif, then those under it."""
+        return pack(self.nodes(), top)
+
+    def plant(self, node: int, symbol: int) -> int:
+        """Make `symbol` exist under `node`, and return it. A branch already there is untouched."""
+        if child := self.child(node, symbol):
+            return child
+        self.check_room(motifs=1, depth=self.depth(node) + 1)
+        with self.lock:
+            if self._used == len(self._arenas[-1]):
+                self._move_to_larger_arena(self._arenas[-1])
+            child = self._used
+            self._used += 1
+            self._parents[child], self._symbols[child] = node, symbol
+            self._depths[child] = self.depth(node) + 1
+            self.counts[child] = self._sizes[child] = 1
+            self.link(child)
+        return child
+
+    def bump(self, node: int) -> None:
+        """Make the branch into `node` heavier by one."""
+        self.weigh(node, self.count(node) + 1)
+
+    def drop(self, node: int) -> int:
+        """Make it lighter by one, or cut it at zero. Returns the nearest node that survives."""
+        if self.count(node) == 1:
+            self.unlink(node)
+            return self.parent(node)
+        self.weigh(node, self.count(node) - 1)
+        return node
+
+    def parse(self, symbols: Iterable[int], finger: int = ROOT) -> int:
+        """Learn by incremental parsing (Assayag and Dubnov, 2004). Returns where it stopped."""
+        for symbol in symbols:
+            if known := self.child(finger, symbol):
+                self.bump(known)
+            else:
+                self.plant(finger, symbol)
+            finger = known or ROOT
+            self.events += 1
+        return finger
+
+    def weigh(self, node: int, count: int) -> None:
+        if node == ROOT:
+            return
+        if not 1 <= count <= MAX_WEIGHT:
+            raise LimitError(f"a weight runs from 1 to {MAX_WEIGHT:,}")
+        with self.lock:
+            self.counts[node] = count
+            self.version += 1
+
+    def link(self, node: int) -> None:
+        """Hang a new or cut branch from its parent."""
+        self._hang(node, node, self.size(node))
+
+    def unlink(self, node: int) -> None:
+        """Cut a branch. It stays whole, so `link` can bring it back."""
+        self._hang(node, 0, -self.size(node))
+
+    def check_room(self, motifs: int, depth: int) -> None:
+        """Refuse to add `motifs` more that reach down to `depth`, if that passes a limit."""
+        if depth > MAX_DEPTH:
+            raise LimitError(f"a phrase holds at most {MAX_DEPTH} cells")
+        if len(self) + motifs > MAX_MOTIFS:
+            raise LimitError(f"a tree holds at most {MAX_MOTIFS:,} motifs")
+
+    def _hang(self, node: int, link: int, growth: int) -> None:
+        with self.lock:
+            above = node
+            while above != ROOT:
+                above = self._parents[above]
+                self._sizes[above] += growth
+            self.links[self._parents[node], self._symbols[node]] = link
+            self.version += 1

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -49,3 +50,23 @@ def _pointer(_: Any, address: Any) -> Any:
 
 pointer = intrinsic(_pointer)
 """Inside a kernel, the `void *` at an integer address, for `numba.carray`."""
+
+
+def _floats_at(_: Any, address: Any) -> Any:
+    return numba.types.CPointer(numba.types.float32)(address), _pointer(_, address)[1]
+
+
+floats_at = intrinsic(_floats_at)
+"""The `float *` at an integer address. A stage can index this, though it cannot call `carray`."""
+
+
+def _wipe(_: Any, record: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        cgutils.memset(builder, arguments[0], cgutils.intp_t(record.size), 0)
+        return context.get_dummy_value()
+
+    return numba.types.void(record), emit
+
+
+wipe = intrinsic(_wipe)
+"""Inside a kernel, set every byte of a record to zero."""

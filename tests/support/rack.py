@@ -1,0 +1,59 @@
+"""Drives the rack as the audio callback does, and hands back what it played."""
+
+from pathlib import Path
+
+import numpy as np
+
+from possibles import dsp
+from possibles.dsp.cache import cache_folder
+from possibles.dsp.jit import kernel
+from possibles.dsp.layout import MIX, QUANTUM, new_rack
+from possibles.dsp.rack import render, strike
+
+RATE = 48_000
+NEUTRAL = {"gain": 1, "pan": 0, "master": 1, "drive": 0, "glue": 0, "reverb": 0, "dry": 0}
+DEFAULT = NEUTRAL | {"master": 0.9, "glue": 0.65, "reverb": 0.15}
+SOURCES = [*Path(dsp.__file__).parent.glob("*.py"), Path(__file__)]
+
+
+@kernel(cache_folder("test-rack", SOURCES))
+def run(racks, mixes, hits, sounding, out):
+    """Fill `out`, shaped (quanta, 2, QUANTUM), and count the quanta that were audible."""
+    audible = hit = 0
+    for quantum in range(len(out)):
+        while hit < len(hits) and hits[hit, 0] < (quantum + 1) * QUANTUM:
+            offset = hits[hit, 0] % QUANTUM
+            strike(racks[0], hits[hit, 1], hits[hit, 2], hits[hit, 3], hits[hit, 4], offset)
+            hit += 1
+        audible += render(racks[0], mixes[0], sounding, out[quantum])
+    return audible
+
+
+class Rig:
+    """A rack and its mix, neutral unless told otherwise."""
+
+    def __init__(self, rate=RATE, **settings):
+        self.rate = rate
+        self.racks = new_rack(rate)
+        self.mixes = np.zeros(1, MIX)
+        self.tables = []  # the rack reads them in place
+        self.set(**NEUTRAL | settings)
+
+    def set(self, **settings):
+        for name, value in settings.items():
+            self.mixes[name] = value
+        return self
+
+    def rows(self, hits):
+        rows = []
+        for frame, voice, table in hits:
+            table = np.ascontiguousarray(np.atleast_2d(table), np.float32)
+            self.tables.append(table)
+            rows.append((frame, voice, table.ctypes.data, *table.shape))
+        return np.array(rows, np.int64).reshape(-1, 5)
+
+    def play(self, seconds, hits=(), sounding=True):
+        """Whole quanta, shaped (2, frames). `hits` are (frame, voice, table), in order."""
+        out = np.full((round(seconds * self.rate / QUANTUM), 2, QUANTUM), np.nan, np.float32)
+        self.audible_quanta = run(self.racks, self.mixes, self.rows(hits), sounding, out)
+        return out.transpose(1, 0, 2).reshape(2, -1).astype(np.float64)

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from .controls import RAMP
-from .jit import stage
+from .jit import copy_into, stage
 from .records import (
     DRIVE,
     DRIVE_DELAY_FRAMES,
@@ -35,8 +35,7 @@ def drive(state: Record, tuning: Record, controls: Record, out: Block) -> None:
         for frame in range(QUANTUM):
             gained = out[channel, frame] * (gain + change * RAMP[frame])
             state.clean[channel, DRIVE_DELAY_FRAMES + frame] = gained
-        for frame in range(QUANTUM):
-            out[channel, frame] = state.clean[channel, frame]
+        copy_into(out, channel * QUANTUM, state.clean[channel, :QUANTUM])
 
     driven = controls.before[DRIVE] > 0 or controls.after[DRIVE] > 0
     if driven or state.driven:  # one quantum more empties the filter

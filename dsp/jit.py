@@ -60,6 +60,23 @@ floats_at = intrinsic(_floats_at)
 """The `float *` at an integer address. A stage can index this, though it cannot call `carray`."""
 
 
+def _copy_into(_: Any, target: Any, start: Any, source: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        to = context.make_array(target)(context, builder, arguments[0])
+        of = context.make_array(source)(context, builder, arguments[2])
+        cgutils.raw_memcpy(builder, builder.gep(to.data, [arguments[1]]), of.data, of.nitems, 4)
+        return context.get_dummy_value()
+
+    return numba.types.void(target, numba.types.intp, source), emit
+
+
+copy_into = intrinsic(_copy_into)
+"""`target[start : start + len(source)] = source` for contiguous float32, unchecked.
+
+As a short loop, LLVM unrolls this before it can vectorise it, and copies one sample at a time.
+"""
+
+
 def _wipe(_: Any, record: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         cgutils.memset(builder, arguments[0], cgutils.intp_t(record.size), 0)

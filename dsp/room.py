@@ -7,7 +7,7 @@ frame waits for its neighbour and every loop here vectorises.
 import numpy as np
 
 from .controls import RAMP
-from .jit import stage, wipe
+from .jit import copy_into, stage, wipe
 from .records import QUANTUM, REVERB, ROOM_BANKS, ROOM_LINES, ROOM_SPILL, Block, Record
 
 FAINTEST = np.float32(1e-15)  # the tail is cut here, long before it turns denormal
@@ -36,9 +36,7 @@ def room(state: Record, tuning: Record, controls: Record, out: Block) -> None:
             _join(state, out)
         _delay(state, tuning, tuning.room_banks[bank])
         _mix(state)
-    for line in range(ROOM_LINES):
-        for frame in range(QUANTUM):
-            state.echo[line, frame] = state.flow[line, frame]
+    copy_into(state.echo, 0, state.flow)
     state.cursor = (state.cursor + QUANTUM) & tuning.room_mask
 
 
@@ -61,11 +59,9 @@ def _delay(state: Record, tuning: Record, bank: Record) -> None:
     gap = np.int64(tuning.room_tap_gap)
     for line in range(ROOM_LINES):
         at = (cursor + np.int64(bank.write_at[line])) & mask
-        for frame in range(QUANTUM):
-            state.ring[at + frame] = state.flow[line, frame]
+        copy_into(state.ring, at, state.flow[line])
         if at < ROOM_SPILL:
-            for frame in range(QUANTUM):
-                state.ring[mask + 1 + at + frame] = state.flow[line, frame]
+            copy_into(state.ring, mask + 1 + at, state.flow[line])
     for line in range(ROOM_LINES):
         at = (cursor + np.int64(bank.read_at[line])) & mask
         older, newer = bank.older[line], bank.newer[line]

@@ -1,0 +1,45 @@
+"""The two ways from bars to a tree."""
+
+import numpy as np
+
+from ..tree import MAX_MOTIFS, MAX_WEIGHT, ROOT, LimitError, Motifs, Tree
+from ..tree.symbols import SYMBOLS
+from .bars import Bars
+
+
+def by_bars(performances: list[Bars]) -> Tree:
+    """Each bar is a phrase, and a branch weighs as many as the bars that pass along it."""
+    bars = np.concatenate(performances)
+    parents, symbols, counts = [np.array([ROOT])], [np.array([0])], [np.array([0])]
+    place = np.zeros(len(bars), np.intp)  # where each bar stands among the motifs of one depth
+    first, total = ROOT, 1
+    for column in bars.T:
+        branch = place * len(SYMBOLS) + column
+        passes = np.bincount(branch)
+        (taken,) = np.nonzero(passes)
+        parents.append(first + taken // len(SYMBOLS))
+        symbols.append(taken % len(SYMBOLS))
+        counts.append(passes[taken])
+        place = (np.cumsum(passes > 0) - 1)[branch]
+        first, total = total, total + len(taken)
+        if total - 1 > MAX_MOTIFS:
+            raise LimitError(f"a tree holds at most {MAX_MOTIFS:,} motifs")
+        if passes.max() > MAX_WEIGHT:
+            raise LimitError(f"a weight runs from 1 to {MAX_WEIGHT:,}")
+    motifs = Motifs(
+        np.concatenate(parents, dtype=np.int32),
+        np.concatenate(symbols, dtype=np.int8),
+        np.concatenate(counts, dtype=np.int32),
+    )
+    return Tree(motifs, events=bars.size)
+
+
+def incrementally(performances: list[Bars]) -> Tree:
+    """The paper's parse. The finger starts each performance at the root."""
+    tree = Tree()
+    for bars in performances:
+        tree.parse(bars.tobytes())
+    return tree
+
+
+PARSES = {"bars": by_bars, "incremental": incrementally}

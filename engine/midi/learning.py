@@ -1,0 +1,138 @@
+"""A score from the drum parts of MIDI files. It has one metre, one grid and one tempo."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..score import RANGES, Score, Settings
+from ..tree import SOUNDS, LimitError
+from .bars import Playing
+from .growing import PARSES
+from .metre import EIGHTHS, GRID_WORDS, SIXTEENTHS, TRIPLETS, Grid, Metre
+from .notes import MINUTE_US
+from .parts import read_parts
+from .reading import MidiError
+from .report import Report
+
+GRIDS = {4 * cells: cells for cells in GRID_WORDS}  # by their share of a whole note: 8, 12, 16
+SUFFIXES = (".mid", ".midi", ".smf", ".rmi", ".kar")
+
+
+@dataclass(frozen=True)
+class Learnt:
+    score: Score
+    report: Report
+
+
+def learn(
+    paths: Iterable[Path],
+    *,
+    grid: int | None = None,
+    parse: str = "bars",
+    channel: int | None = None,
+) -> Learnt:
+    """Grow a score from files. `grid` is 8, 12 or 16, and `channel` counts from 1."""
+    if grid not in (None, *GRIDS) or parse not in PARSES:
+        raise MidiError("the grid is 8, 12 or 16, and the parse is bars or incremental")
+    everyone = [playing for path in paths for playing in _playings(Path(path), channel)]
+    if not everyone:
+        raise MidiError("name a MIDI file to learn from")
+    notices = [notice for playing in everyone for notice in playing.part.notices]
+    metre = _metre(everyone, notices)
+    for playing in everyone:
+        playing.keep_to(metre)
+    playings = [playing for playing in everyone if len(playing.beat)]
+    chosen = _grid(playings, metre, GRIDS[grid] if grid else None, notices)
+    bpm = _bpm(playings, notices)
+    performances, empties = zip(*(playing.bars(chosen) for playing in playings), strict=True)
+    try:
+        tree = PARSES[parse](list(performances))
+    except LimitError as error:
+        raise LimitError(f"too much to learn: {error}; use fewer or shorter files") from error
+    symbols = np.concatenate(performances)
+    report = Report(
+        metre=metre,
+        bpm=bpm,
+        grid=chosen,
+        bars=len(symbols),
+        empty_bars=sum(empties),
+        motifs=len(tree),
+        kept=tuple(int(np.count_nonzero(symbols == sound)) for sound in SOUNDS),
+        left_out=dict(sum((playing.left_out for playing in everyone), Counter()).most_common()),
+        notices=tuple(dict.fromkeys(notices)),
+    )
+    settings = Settings(bpm, cells_per_beat=chosen[0], cells_per_bar=chosen[1])
+    return Learnt(Score(tree, settings), report)
+
+
+def _playings(path: Path, channel: int | None) -> list[Playing]:
+    try:
+        playings = [Playing(part) for part in read_parts(path, channel)]
+        if not any(len(playing.beat) for playing in playings):
+            raise MidiError(
+                "none of its notes is a drum that has a sound here; "
+                "move them to General MIDI's, such as kick 36 and snare 38"
+            )
+    except MidiError as error:
+        raise MidiError(f"{path}: {error}") from error
+    return playings
+
+
+def _metre(playings: list[Playing], notices: list[str]) -> Metre:
+    """The metre that most hits are in."""
+    found = [(playing.part.name, playing.hits_by_metre()) for playing in playings]
+    metre = sum((hits for _, hits in found), Counter[Metre]()).most_common(1)[0][0]
+    for name, hits in found:
+        if others := [str(other) for other in hits if other.beats != metre.beats]:
+            listed = ", ".join(others[:5]) + " and more" * (len(others) > 5)
+            notices.append(f"{name}: bars of {listed} are left out, as most is in {metre}")
+    return metre
+
+
+def _grid(playings: list[Playing], metre: Metre, asked: int | None, notices: list[str]) -> Grid:
+    """The grid asked for; else triplets if most hits swing; else the finest that a part needs."""
+    most_cells = RANGES["cells_per_bar"][1]
+    cells = {n: metre.beats * n for n in GRID_WORDS}
+    fitting = [n for n in cells if cells[n].denominator == 1 and cells[n] <= most_cells]
+    if not fitting or (asked and asked not in fitting):
+        grids = " or ".join(str(4 * n) for n in fitting)
+        raise MidiError(
+            f"a bar of {metre} is not a whole number of {GRID_WORDS.get(asked or 0, 'cells')} "
+            f"up to {most_cells}; {f'use --grid {grids}' if fitting else 'change its metre'}"
+        )
+    if asked:
+        return Grid(asked, int(cells[asked]))
+    needs = [playing.needs(metre) for playing in playings]
+    hits = np.bincount(needs, [len(playing.beat) for playing in playings], SIXTEENTHS + 1)
+    straight = SIXTEENTHS if hits[SIXTEENTHS] else EIGHTHS
+    wishes = [TRIPLETS] * bool(2 * hits[TRIPLETS] > hits.sum()) + [straight, EIGHTHS, *fitting]
+    chosen = next(n for n in wishes if n in fitting)
+    for playing, need in zip(playings, needs, strict=True):
+        if chosen % need:
+            notices.append(
+                f"{playing.part.name} is in {GRID_WORDS[need]}, and was moved "
+                f"to the nearest {GRID_WORDS[chosen]}"
+            )
+    return Grid(chosen, int(cells[chosen]))
+
+
+def _bpm(playings: list[Playing], notices: list[str]) -> float:
+    """The middle tempo among the hits, held inside the machine's range."""
+    tempos_us = np.concatenate([playing.tempo_us for playing in playings])
+    slow, middle, fast = map(_as_bpm, np.percentile(tempos_us, [100, 50, 0], method="lower"))
+    if slow != fast:
+        notices.append(f"the tempo runs from {slow:g} to {fast:g} bpm; the median is {middle:g}")
+    bpm = float(Settings().set("bpm", middle).bpm)
+    if bpm != middle:
+        notices.append(f"{middle:g} bpm is beyond the machine, which will play at {bpm:g}")
+    return bpm
+
+
+def _as_bpm(beat_us: int) -> float:
+    """The roundest tempo that a file would store as this many microseconds."""
+    exact = MINUTE_US / int(beat_us)
+    rounded = (round(exact, places) for places in range(7))
+    return next((bpm for bpm in rounded if abs(MINUTE_US / bpm - beat_us) < 1), exact)

@@ -12,6 +12,8 @@ from platformdirs import PlatformDirs
 
 from .. import PossiblesError
 
+DRAFT = ".draft-"
+
 
 class FileError(PossiblesError):
     """A file could not be written."""
@@ -41,8 +43,10 @@ def check_writable(path: Path, *, force: bool) -> None:
 def replacing(path: Path, *, mode: int = 0o666) -> Iterator[Path]:
     """Yield a draft to write, which takes the place of `path` only once it is whole on disk."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".draft-{secrets.token_hex(4)}{path.suffix}")
+    draft = target.parent / f"{DRAFT}{secrets.token_hex(4)}{path.suffix}"
     try:
+        if target.exists() and not target.is_file():
+            raise FileError(f"cannot write {path}: it is a folder, a pipe or a device; name a file")
         draft.touch(mode, exist_ok=False)
         yield draft
         with draft.open("rb+") as file:
@@ -55,3 +59,8 @@ def replacing(path: Path, *, mode: int = 0o666) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def write_file(path: Path, data: bytes, *, mode: int = 0o666) -> None:
+    with replacing(path, mode=mode) as draft:
+        draft.write_bytes(data)

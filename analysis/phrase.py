@@ -61,7 +61,7 @@ def vet_voice(table: Samples, rate: float) -> VetReport:
 
 def hidden_fault(whole: VetReport) -> VetReport | None:
     """The verdict on a whole one-shot, if it is one that holds whatever its phrase sounds like."""
-    return whole if whole.quarantine in ("non_finite", "overlevel", "dc_dominated") else None
+    return whole if whole.quarantine in ("non_finite", "overlevel") else None
 
 
 def _resample(samples: Samples, rate: float) -> Samples:

@@ -15,6 +15,7 @@ Quarantine = Literal[
 RMS_FLOOR = 1e-4
 MAX_DC_RATIO = 0.6
 PINNED_SHARE_OF_PEAK = 0.98
+OUT_OF_PHASE = "the channels are out of phase and cancel in mono; invert one"
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ class Tally:
         apart_rms, apart_dc_ratio = self._rms_and_dc_ratio(self.channels)
         if rms < RMS_FLOOR:
             if apart_rms >= RMS_FLOOR and self.cancels:
-                return "silent", "the channels are out of phase and cancel in mono; invert one"
+                return "silent", OUT_OF_PHASE
             return "silent", f"the level is under {20 * math.log10(RMS_FLOOR):.0f} dBFS RMS"
         if self.channel_peak > (ceiling := peak_ceiling(voices)):
             return "overlevel", f"the peak is {self.channel_peak:.3g}; the ceiling is {ceiling:g}"
@@ -116,9 +117,9 @@ class Tally:
 
     @property
     def cancels(self) -> bool:
-        """Whether the mean is far quieter than unrelated channels would make it."""
+        """Whether the mean is at least 10 dB quieter than unrelated channels would make it."""
         unrelated = sum(sums.squares for sums in self.channels) / max(1, len(self.channels)) ** 2
-        return self.mono.squares < unrelated / 4
+        return self.mono.squares < unrelated / 10
 
     def _rms_and_dc_ratio(self, signals: list["_Sums"]) -> tuple[float, float]:
         frames = max(1, self.frames)
@@ -135,6 +136,6 @@ class _Sums:
 
     def add(self, signal: Samples) -> None:
         wide = np.ascontiguousarray(signal, dtype=np.float64)
-        self.peak = float(np.maximum(wide.max(initial=self.peak), -wide.min(initial=0.0)))
+        self.peak = float(np.maximum(wide.max(initial=self.peak), abs(wide.min(initial=0.0))))
         self.total += float(wide.sum())
         self.squares += float(np.einsum("i,i", wide, wide))  # `dot` would wake BLAS's threads

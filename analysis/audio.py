@@ -1,0 +1,147 @@
+"""Reading audio files, in every format that libsndfile knows. Imports soundfile, not numba."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from .. import printable
+from .blocks import BLOCK_FRAMES, AudioError, check_limits, find_onset, within
+from .phrase import PHRASE_VOICES
+from .stimulus import Samples
+from .vetting import Tally, VetReport
+
+_SUFFIXES = (  # libsndfile also reads .mat, but few such files hold audio
+    ".8svx .aif .aifc .aiff .au .avr .bwf .caf .flac .htk .iff .ircam .mp2 .mp3 .mpc .nist .oga "
+    ".ogg .opus .paf .pvf .rf64 .sd2 .sds .sf .snd .sph .svx .voc .w64 .wav .wave .wavex .wve .xi"
+)
+SUFFIXES = frozenset(_SUFFIXES.split())
+KEPT_SAMPLES = 1 << 21  # a file up to this size (8 MB) is decoded only once
+UNKNOWN_FRAMES = 2**63 - 1  # what libsndfile reports for a file that was written to a pipe
+
+
+class _Forward(soundfile.SoundFile):  # type: ignore[misc]
+    """soundfile seeks after every read of a seekable file, which corrupts the next MP3 frames."""
+
+    def seekable(self) -> bool:
+        return False
+
+
+class AudioFile:
+    """A file's header, checked against the limits, and its samples on demand.
+
+    Every failure is an AudioError that begins with the path.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = Path(path)
+        self._kept: list[Samples] | None = None
+        with self._open() as file:
+            self.rate: int = file.samplerate
+            self.channels: int = file.channels
+            self.frames: int = 0 if file.frames == UNKNOWN_FRAMES else file.frames
+            """As the header has it; 0 if it does not say."""
+            check_limits(self.rate, self.channels, self.frames)
+
+    def blocks(self) -> Iterable[Samples]:
+        """The samples from the start, as float32 blocks of shape (channels, frames)."""
+        if not 0 < self.frames * self.channels <= KEPT_SAMPLES:
+            return self._decode()
+        if self._kept is None:
+            self._kept = list(self._decode())
+        return self._kept
+
+    def _decode(self) -> Iterator[Samples]:
+        frames = 0
+        with self._open() as file:
+            while len(block := file.read(BLOCK_FRAMES, "float32", always_2d=True)):
+                frames += len(block)
+                check_limits(self.rate, self.channels, frames)
+                yield np.ascontiguousarray(block.T)
+
+    @contextmanager
+    def _open(self) -> Iterator[soundfile.SoundFile]:
+        name = str(self.path)
+        try:
+            _check_file(self.path)
+            # soundfile cannot encode a name that is not valid Unicode.
+            with _Forward(name if name.isprintable() else os.fsencode(name)) as file:
+                yield file
+        except OSError as error:
+            raise AudioError(f"{printable(name)}: {error.strerror}; check the path") from error
+        except soundfile.LibsndfileError as error:
+            cause = printable(error.error_string.removeprefix("Error : ").rstrip("."))
+            raise AudioError(
+                f"{printable(name)}: not readable as audio ({cause}); export it as WAV or FLAC"
+            ) from error
+        except AudioError as error:
+            raise AudioError(f"{printable(name)}: {error}") from None
+
+
+def _check_file(path: Path) -> None:
+    """Name the causes that libsndfile would hide, and never wait on a pipe."""
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise AudioError("this is not a regular file; give an audio file")
+    if not status.st_size:
+        raise AudioError("the file is empty; export it again")
+    if path.suffix.lower() == ".raw":
+        raise AudioError("raw audio does not say its rate or encoding; export it as WAV or FLAC")
+    path.open("rb").close()
+
+
+@dataclass(frozen=True)
+class OneShot:
+    """The start of a file, without its leading silence."""
+
+    table: Samples
+    """float32, of shape (channels, frames)."""
+    rate: int
+    whole: VetReport
+    """The gate's verdict on all of the file, under the phrase's ceiling; no `pinned_fraction`."""
+
+
+def read_one_shot(path: Path, max_s: float) -> OneShot:
+    """Up to `max_s` of a file, from the first frame that reaches a thousandth of its peak."""
+    file, tally = AudioFile(path), Tally()
+    for block in file.blocks():
+        tally.feed(block)
+    onset = find_onset(file.blocks(), min(tally.channel_peak, float(np.finfo(np.float32).max)))
+    span = range(onset, onset + int(max_s * file.rate))
+    parts: list[Samples] = [np.empty((file.channels, 0), np.float32)]
+    start = 0
+    for block in file.blocks():
+        if (part := within(block, start, span)).size:
+            parts.append(part)
+        if (start := start + block.shape[1]) >= span.stop:
+            break
+    return OneShot(np.concatenate(parts, axis=1), file.rate, tally.report(PHRASE_VOICES))
+
+
+def audio_files(folder: Path) -> list[Path]:
+    """The audio files under `folder`, known by their suffix and sorted by path.
+
+    Hidden files and folders are skipped. Links are followed, but no folder is entered twice.
+    A folder inside that cannot be listed is passed over; if `folder` cannot, that is an AudioError.
+    """
+
+    def refuse_top(error: OSError) -> None:
+        if Path(error.filename) == Path(folder):
+            raise AudioError(f"{printable(folder)}: {error.strerror}; give a folder") from error
+
+    found: list[Path] = []
+    entered: set[str] = set()
+    for parent, folders, files in os.walk(folder, onerror=refuse_top, followlinks=True):
+        if (real := os.path.realpath(parent)) in entered:
+            folders.clear()
+            continue
+        entered.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        paths = (Path(parent, name) for name in files if not name.startswith("."))
+        found += (path for path in paths if path.suffix.lower() in SUFFIXES)
+    return sorted(found, key=lambda path: ([part.casefold() for part in path.parts], path))

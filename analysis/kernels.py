@@ -1,0 +1,126 @@
+"""The inner loops. Importing this module imports numba. Every kernel releases the GIL."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from ..dsp import jit
+from ..dsp.cache import cache_folder
+from .stimulus import Samples
+
+_FOLDER = cache_folder("analysis", [Path(__file__), Path(jit.__file__)])
+kernel = jit.kernel(_FOLDER)
+
+EPSILON = 1e-12
+FLATNESS_EPSILON = 1e-20
+SILENT_POWER = 1e-12
+ROLLOFF_SHARE = 0.85
+DENORMAL_GUARD = 1e-25
+
+# The columns that `shape_spectra` writes. Rolloff is in bins.
+ROLLOFF, FLATNESS, FLUX = range(3)
+
+
+def _k_weight(
+    signal: Samples, taps: Samples, state: Samples, filled: int, hop: int, energies: Samples
+) -> None:
+    """Add the K-weighted energy of `signal` to `energies`, whose first hop is partly `filled`."""
+    b0, b1, b2, a1, a2, c1, c2 = taps[0], taps[1], taps[2], taps[3], taps[4], taps[5], taps[6]
+    x1, x2, u1, u2, y1, y2 = state[0], state[1], state[2], state[3], state[4], state[5]
+    for k in range(len(energies)):
+        energy = 0.0
+        for x in signal[max(0, k * hop - filled) : (k + 1) * hop - filled]:
+            # The newest output comes last, so a sample waits for one multiply-add and no more.
+            u = DENORMAL_GUARD + b0 * x + b1 * x1 + b2 * x2 - a2 * u2 - a1 * u1
+            y = DENORMAL_GUARD + u2 - 2 * u1 + u - c2 * y2 - c1 * y1
+            energy += y * y
+            x1, x2, u1, u2, y1, y2 = x, x1, u, u1, y, y1
+        energies[k] += energy
+    state[0], state[1], state[2], state[3], state[4], state[5] = x1, x2, u1, u2, y1, y2
+
+
+# Not `kernel`: allowed to reorder those sums, the compiler makes the chain four times as long.
+with jit.caching_in(_FOLDER):
+    k_weight: Callable[..., None] = numba.njit(cache=True, nogil=True, fastmath={"contract"})(
+        _k_weight
+    )
+
+
+@kernel
+def frame_levels(run: Samples, size: int, hop: int, levels: Samples) -> None:
+    """The unwindowed RMS of each frame."""
+    for k in range(len(levels)):
+        frame = run[k * hop : k * hop + size]
+        energy = 0.0
+        for i in range(len(frame)):
+            energy += frame[i] * frame[i]
+        levels[k] = math.sqrt(energy / size)
+
+
+@kernel
+def window_frames(run: Samples, starts: NDArray[np.intp], window: Samples, frames: Samples) -> None:
+    """Fill each row of `frames` with the windowed samples from its start."""
+    for k in range(len(starts)):
+        source, frame = run[starts[k] :], frames[k]
+        for i in range(len(window)):
+            frame[i] = source[i] * window[i]
+
+
+@kernel
+def find_centroids(spectra: NDArray[Any], centroids: Samples) -> None:
+    """The magnitude-weighted mean bin of each spectrum, or NaN where it is silent."""
+    for k in range(len(centroids)):
+        spectrum = spectra[k]
+        power = total = moment = 0.0
+        for i in range(len(spectrum) - 1):
+            squared = spectrum[i].real ** 2 + spectrum[i].imag ** 2
+            magnitude = math.sqrt(squared)
+            power += squared
+            total += magnitude
+            moment += i * magnitude
+        centroids[k] = moment / total if power >= SILENT_POWER else math.nan
+
+
+@kernel
+def shape_spectra(
+    spectra: NDArray[Any], last: Samples, power: Samples, total_power: Samples, shapes: Samples
+) -> None:
+    """Write each spectrum's rolloff, flatness and flux, and add its power to `total_power`.
+
+    `last` carries the magnitudes of the spectrum before, and `power` is scratch.
+    """
+    bins = len(last)
+    stride = bins // 8
+    for k in range(len(shapes)):
+        spectrum = spectra[k]
+        frame_power = change = both = 0.0
+        for i in range(bins):
+            power[i] = spectrum[i].real ** 2 + spectrum[i].imag ** 2
+        for i in range(bins):
+            magnitude = math.sqrt(power[i])
+            frame_power += power[i]
+            total_power[i] += power[i]
+            change += (magnitude - last[i]) ** 2
+            both += magnitude + last[i]
+            last[i] = magnitude
+        shapes[k, FLUX] = math.sqrt(change) / (both + EPSILON)
+
+        edge, below = 0, power[0]
+        while below < ROLLOFF_SHARE * frame_power and edge < bins - 1:
+            edge += 1
+            below += power[edge]
+        shapes[k, ROLLOFF] = edge
+
+        logs = 0.0
+        for i in range(stride):
+            product = 1.0  # one logarithm serves eight bins, whose product cannot leave a double
+            for j in range(8):
+                product *= power[i + j * stride] + FLATNESS_EPSILON
+            logs += math.log(product)
+        flatness = math.exp(logs / bins) / (frame_power / bins + FLATNESS_EPSILON)
+        shapes[k, FLATNESS] = min(1.0, flatness)

@@ -1,0 +1,125 @@
+"""The stages in their fixed order: vet the raw signal, normalise, describe, check the vector."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from .audio import AudioFile, read_one_shot
+from .blocks import Source, find_onset, split
+from .descriptors import Describer
+from .loudness import Integrator, normalising_gain
+from .meter import UNDER_THE_GATE
+from .phrase import HEARD_S, PHRASE, PHRASE_RATE, hidden_fault, play_phrase
+from .report import LoudnessReport, Report
+from .stimulus import Samples, Stimulus
+from .vetting import OUT_OF_PHASE, Tally, VetReport, count_pinned, mix_down, vet
+
+FILE_TAG = "f1"
+FILE_MIN_S = 0.5
+FILE_ATTACK_S = 2.0
+PARTLY_OUT_OF_PHASE = "the channels nearly cancel in mono, and the descriptors are of what is left"
+
+Progress = Callable[[float], None]
+"""Called after each block with the share done, from 0 to 1. It may raise to abandon the work."""
+
+
+def analyze(samples: Samples, rate: float, stimulus: Stimulus | None = None) -> Report:
+    """Analyse a buffer of shape (channels, frames) or (frames,); with no stimulus, as `:f1`."""
+    return analyze_blocks(lambda: [samples], rate, stimulus)
+
+
+def analyze_file(path: Path, progress: Progress | None = None) -> Report:
+    """Analyse an audio file as it is, `:f1`. Raises AudioError if it cannot be read."""
+    file = AudioFile(path)
+    return analyze_blocks(file.blocks, file.rate, progress=progress, frames=file.frames)
+
+
+def analyze_voice(table: Samples, rate: float) -> Report:
+    """Analyse a one-shot of shape (channels, frames) playing the standard phrase, `:p2`."""
+    for _ in split([table], rate):  # only for its checks
+        pass
+    return _analyze_phrase(table, rate, vet(table, PHRASE.voices))
+
+
+def analyze_voice_file(path: Path) -> Report:
+    """Analyse an audio file from its onset as a voice, `:p2`. Raises AudioError if unreadable."""
+    shot = read_one_shot(path, HEARD_S)
+    return _analyze_phrase(shot.table, shot.rate, shot.whole)
+
+
+def _analyze_phrase(table: Samples, rate: float, whole: VetReport) -> Report:
+    if fault := hidden_fault(whole):
+        return _quarantined(PHRASE.tag, fault)
+    return analyze(play_phrase(table, rate), PHRASE_RATE, PHRASE)
+
+
+def analyze_blocks(
+    source: Source,
+    rate: float,
+    stimulus: Stimulus | None = None,
+    progress: Progress | None = None,
+    frames: int = 0,
+) -> Report:
+    """Analyse a signal of any length, with no stimulus as `:f1`, without holding it in memory.
+
+    The source is read twice, since the gain must be known before anything is described, and for
+    `:f1` once more up to its onset. `frames`, the expected length, only serves `progress`.
+    """
+    tag = stimulus.tag if stimulus else FILE_TAG
+    min_frames = 0 if stimulus else int(FILE_MIN_S * rate)
+
+    def read(tell: Callable[[float], None] = lambda _: None) -> Iterator[Samples]:
+        done = channels = 0
+        for block in split(source(), rate):
+            yield block
+            channels, done = len(block), done + block.shape[1]
+            tell(min(1.0, done / frames) if frames else 0.0)
+        if 0 < done < min_frames:
+            yield np.zeros((channels, min_frames - done))
+
+    tell = progress or (lambda _: None)
+    tally, summed, mixed = Tally(), Integrator(rate), Integrator(rate)
+    for block in read(lambda share: tell(share / 4)):
+        mixed.feed(tally.feed(block)[None])
+        if len(block) > 1:
+            summed.feed(block)
+    verdict, lufs = tally.report(stimulus.voices if stimulus else 1), mixed.lufs()
+    if lufs is None and not verdict.quarantine:
+        detail = OUT_OF_PHASE if tally.cancels else UNDER_THE_GATE
+        verdict = replace(verdict, quarantine="silent", detail=detail)
+    if lufs is None or verdict.quarantine:
+        if 0 < verdict.peak < math.inf:
+            with np.errstate(all="ignore"):
+                pinned = sum(count_pinned(mix_down(block), verdict.peak) for block in read())
+            verdict = replace(verdict, pinned_fraction=pinned / tally.frames)
+        return _quarantined(tag, verdict)
+
+    gain = normalising_gain(lufs, verdict.peak)
+    integrated = summed.lufs() if len(tally.channels) > 1 else lufs
+    loudness = LoudnessReport(integrated, lufs, gain.gain_db, gain.peak_reduction_db)
+
+    if stimulus is None:
+        onset = find_onset(map(mix_down, read()), verdict.peak)
+        attack = range(onset, onset + int(FILE_ATTACK_S * rate))
+        stimulus = Stimulus(FILE_TAG, range(onset, tally.frames), attack)
+    mean = gain.factor * tally.mono.total / tally.frames
+    describer, pinned = Describer(rate, stimulus, tally.frames, mean), 0
+    for mono in map(mix_down, read(lambda share: tell((1 + 3 * share) / 4))):
+        pinned += count_pinned(mono, verdict.peak)
+        describer.feed(np.multiply(mono, gain.factor, dtype=np.float64))
+    verdict = replace(verdict, pinned_fraction=pinned / tally.frames)
+    descriptors = describer.descriptors(gain.factor * verdict.peak, gain.factor * verdict.rms)
+
+    for name, value in descriptors._asdict().items():
+        if not math.isfinite(value):
+            return Report(tag, "non_finite_feature", f"{name}:{tag} is {value}", verdict, loudness)
+    caution = PARTLY_OUT_OF_PHASE if tally.cancels else ""
+    extras = describer.length_s(), describer.spectrum_db()
+    return Report(tag, None, caution, verdict, loudness, descriptors, *extras)
+
+
+def _quarantined(tag: str, verdict: VetReport) -> Report:
+    return Report(tag, verdict.quarantine, verdict.detail, verdict)

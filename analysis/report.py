@@ -1,0 +1,107 @@
+"""What an analysis returns. Nothing here imports numba."""
+
+import math
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+from .vetting import Quarantine, VetReport
+
+VET_FIGURES = ("peak", "rms", "dc_ratio", "pinned_fraction")
+
+SPECTRUM_EDGES_HZ = tuple(20 * 2 ** (band / 3) for band in range(31))
+"""Thirty bands, each a third of an octave wide, from 20 Hz to 20.48 kHz."""
+SPECTRUM_FLOOR_DB = -120.0
+
+
+class Descriptors(NamedTuple):
+    """The eighteen coordinates of the normalised mono signal. docs/analysis.md defines them."""
+
+    centroid_mean: float
+    centroid_std: float
+    rolloff_mean: float
+    flatness_mean: float
+    flux_mean: float
+    zcr_mean: float
+    rms_mean: float
+    rms_std: float
+    crest: float
+    attack_s: float
+    tail_ratio: float
+    bass_fraction: float
+    held_centroid_std: float
+    high_ratio: float
+    chord_flatness_delta: float
+    motion_slow: float
+    motion_mid: float
+    motion_fast: float
+
+
+@dataclass(frozen=True)
+class LoudnessReport:
+    """`integrated_lufs` sums the channels as any meter does; the rest describe their mean."""
+
+    integrated_lufs: float | None
+    """None in the rare case that the channels that count are all under the gate."""
+    lufs_before: float
+    gain_db: float
+    peak_reduction_db: float
+
+
+@dataclass(frozen=True)
+class Report:
+    """Each stage's result, or None for a stage that a quarantine kept from running.
+
+    For a signal that was never rendered: `Report("w1", "out_of_domain", "bpm is 900")`.
+    """
+
+    tag: str
+    quarantine: Quarantine | None = None
+    detail: str = ""
+    """For people: the reason for a quarantine, or a caution about a result."""
+    vet: VetReport | None = None
+    loudness: LoudnessReport | None = None
+    descriptors: Descriptors | None = None
+    length_s: float = 0.0
+    """How long the held span stays within 40 dB of its loudest frame."""
+    spectrum_db: tuple[float, ...] = ()
+    """The mean power in each band of SPECTRUM_EDGES_HZ after the gain, in dBFS."""
+
+    def as_json(self, *, whole: bool = False) -> dict[str, Any]:
+        """The object that `analyze --json` prints, less its path. Non-finite figures are null.
+
+        With `whole` it also holds what `from_json` needs, for a cache.
+        """
+        found: dict[str, Any] = {"quarantine": self.quarantine}
+        if self.detail:
+            found["detail"] = self.detail
+        found |= dict.fromkeys(("vet", "loudness", "descriptors"))
+        if self.vet:
+            figures = {name: getattr(self.vet, name) for name in VET_FIGURES}
+            found["vet"] = {k: v if math.isfinite(v) else None for k, v in figures.items()}
+        if self.loudness:
+            found["loudness"] = asdict(self.loudness)
+        if self.descriptors:
+            named = self.descriptors._asdict().items()
+            found["descriptors"] = {f"{name}:{self.tag}": value for name, value in named}
+        if whole:
+            found |= {"tag": self.tag, "length_s": self.length_s}
+            found["spectrum_db"] = list(self.spectrum_db)
+        return found
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "Report":
+        """The report that `as_json(whole=True)` was made from."""
+        tag, quarantine, detail = saved["tag"], saved["quarantine"], saved.get("detail", "")
+        vet = loudness = descriptors = None
+        if figures := saved["vet"]:
+            figures = {k: math.nan if v is None else v for k, v in figures.items()}
+            passed = quarantine in (None, "non_finite_feature")
+            vet = VetReport(
+                **figures, **{} if passed else {"quarantine": quarantine, "detail": detail}
+            )
+        if saved["loudness"]:
+            loudness = LoudnessReport(**saved["loudness"])
+        if values := saved["descriptors"]:
+            descriptors = Descriptors(*(values[f"{name}:{tag}"] for name in Descriptors._fields))
+        extras = saved["length_s"], tuple(saved["spectrum_db"])
+        return cls(tag, quarantine, detail, vet, loudness, descriptors, *extras)

@@ -1,0 +1,134 @@
+"""Reports in plain words and bars. Nothing here imports numba.
+
+The ranges and thresholds were set on recorded kicks, snares, cowbells, cymbals and loops.
+"""
+
+import math
+from dataclasses import dataclass
+
+from .motion import MOTION_FLOOR, SHORTEST_HELD_S
+from .phrase import PHRASE
+from .report import Descriptors, Report
+
+NO_EVIDENCE = "no evidence"
+MIDDLE = "moderate"
+LONGEST_ONE_SHOT_S = 5.0
+
+QUARANTINE_WORDS = {
+    "silent": "silent",
+    "non_finite": "broken samples",
+    "overlevel": "far too loud",
+    "dc_dominated": "mostly DC offset",
+    "out_of_domain": "out of range",
+    "non_finite_feature": "could not be measured",
+}
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A descriptor's label, the words for its ends, and the values that empty and fill its bar."""
+
+    label: str
+    low: str
+    high: str
+    empty: float
+    full: float
+    logarithmic: bool = False
+
+    def position(self, value: float) -> float:
+        """Where `value` lies on the bar, from 0 to 1."""
+        value = min(max(value, self.empty), self.full)
+        if self.logarithmic:
+            return math.log(value / self.empty) / math.log(self.full / self.empty)
+        return (value - self.empty) / (self.full - self.empty)
+
+
+AXES = {
+    "centroid_mean": Axis("brightness", "dark", "bright", 0.45, 0.85),
+    "centroid_std": Axis("colour range", "one colour", "shifting", 0.0, 0.22),
+    "rolloff_mean": Axis("top end", "muffled", "open", 0.1, 0.85),
+    "flatness_mean": Axis("noisiness", "tonal", "noisy", 2e-4, 0.06, logarithmic=True),
+    "flux_mean": Axis("change", "smooth", "restless", 0.0, 0.15),
+    "zcr_mean": Axis("register", "low", "high", 0.15, 0.85),
+    "rms_mean": Axis("body", "sparse", "full", 0.0, 0.13),
+    "rms_std": Axis("dynamics", "even", "dynamic", 0.0, 0.14),
+    "crest": Axis("punch", "dense", "spiky", 0.5, 3.8),
+    "attack_s": Axis("attack", "sharp attack", "slow attack", math.log(0.005), math.log(0.15)),
+    "tail_ratio": Axis("tail", "dry", "long tail", math.log(1e-3), 0.0),
+    "bass_fraction": Axis("bass", "thin", "bass-heavy", 0.0, 1.0),
+    "held_centroid_std": Axis("sweep", "static", "sweeping", 0.0, 0.2),
+    "high_ratio": Axis("high note", "choked", "speaks", -1.0, 1.0),
+    "chord_flatness_delta": Axis("chord", "clean", "muddy", -0.02, 0.08),
+    "motion_slow": Axis("slow motion", "still", "breathing", MOTION_FLOOR, 1.5),
+    "motion_mid": Axis("mid motion", "still", "pulsing", MOTION_FLOOR, 1.5),
+    "motion_fast": Axis("fast motion", "still", "fluttering", MOTION_FLOOR, 1.5),
+}
+_ZERO_IS_ABSENT = ("held_centroid_std", "high_ratio", "chord_flatness_delta")
+_MOTIONS = ("motion_slow", "motion_mid", "motion_fast")
+
+
+@dataclass(frozen=True)
+class Bar:
+    """One descriptor, ready to draw."""
+
+    name: str
+    axis: Axis
+    value: float
+    position: float | None
+    """From 0 to 1, or None where there is no evidence."""
+    word: str
+    """The nearer end's word in the outer thirds, "moderate" between, or "no evidence"."""
+
+
+def bars(report: Report) -> list[Bar]:
+    """The eighteen descriptors in order; none for a quarantined report."""
+    if report.descriptors is None:
+        return []
+    too_short = report.length_s < SHORTEST_HELD_S
+    found = []
+    for name, value in report.descriptors._asdict().items():
+        axis = AXES[name]
+        if (name in _ZERO_IS_ABSENT and value == 0) or (
+            name in _MOTIONS and too_short and value == MOTION_FLOOR
+        ):
+            found.append(Bar(name, axis, value, None, NO_EVIDENCE))
+        else:
+            position = axis.position(value)
+            word = axis.low if position < 1 / 3 else axis.high if position > 2 / 3 else MIDDLE
+            found.append(Bar(name, axis, value, position, word))
+    return found
+
+
+def brightness(descriptors: Descriptors) -> float:
+    """From 0 to 1, to sort by. The centroid alone would hear the hiss under a kick."""
+    centroid = AXES["centroid_mean"].position(descriptors.centroid_mean)
+    return (centroid + AXES["rolloff_mean"].position(descriptors.rolloff_mean)) / 2
+
+
+def noisiness(descriptors: Descriptors) -> float:
+    """From 0 to 1, to sort by. Bass discounts flatness, for the same reason."""
+    flatness = descriptors.flatness_mean * (1 - descriptors.bass_fraction)
+    return AXES["flatness_mean"].position(flatness)
+
+
+def character(report: Report) -> str:
+    """Three words, such as "dark, tonal, short"; for a quarantined report, what is wrong.
+
+    The third is a one-shot's length, or how a score or a long file moves.
+    """
+    if (descriptors := report.descriptors) is None:
+        return QUARANTINE_WORDS[report.quarantine or "silent"]
+    colour = _grade(brightness(descriptors), "dark", (0.36, "warm"), (0.56, "bright"))
+    texture = _grade(noisiness(descriptors), "tonal", (0.56, "noisy"))
+    if report.tag == PHRASE.tag or report.length_s <= LONGEST_ONE_SHOT_S:
+        shape = _grade(report.length_s, "short", (0.4, "medium"), (0.9, "long"))
+    else:
+        position, word = max(
+            (AXES[name].position(getattr(descriptors, name)), AXES[name].high) for name in _MOTIONS
+        )
+        shape = _grade(position, "steady", (0.5, word))
+    return f"{colour}, {texture}, {shape}"
+
+
+def _grade(value: float, lowest: str, *steps: tuple[float, str]) -> str:
+    return next((word for start, word in reversed(steps) if value >= start), lowest)

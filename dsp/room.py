@@ -42,14 +42,15 @@ def room(state: Record, tuning: Record, controls: Record, out: Block) -> None:
 
 @stage
 def _join(state: Record, out: Block) -> None:
-    """Add the loop's echoes to the new sound. Two of the eight lines are what is heard."""
+    """Add the loop's echoes to the new sound, and let `out` hear them."""
     for line in range(ROOM_LINES):
         for frame in range(QUANTUM):
             sample = state.flow[line, frame] + state.echo[line, frame]
             state.flow[line, frame] = sample if abs(sample) > FAINTEST else ZERO
-    for channel in range(2):
-        for frame in range(QUANTUM):
-            out[channel, frame] += state.flow[channel, frame]
+    # In these two differences each line's own last echo cancels. One line alone would flutter.
+    for frame in range(QUANTUM):
+        out[0, frame] += state.flow[0, frame] - state.flow[3, frame]
+        out[1, frame] += state.flow[4, frame] - state.flow[7, frame]
 
 
 @stage

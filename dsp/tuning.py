@@ -36,12 +36,13 @@ ROOM_TREBLE_DECAY_S = 1.28
 ROOM_TAIL_S = 3  # after which a room that is sent nothing is no longer run
 ROOM_TAP_GAP_S = 1 / 48_000
 # Three banks smear each sample into 512 echoes, and the last one feeds itself. No two delays stand
-# in a simple ratio, or their echoes would pile up into a pitch.
+# in a simple ratio, or their echoes would pile up into a pitch. Their order gave the densest start
+# and the least flutter of 250 that were measured.
 ROOM_DELAYS_MS = (
-    (0.23, 2.71, 1.13, 4.19, 0.67, 3.37, 1.87, 4.93),
-    (6.79, 1.31, 9.43, 3.89, 8.09, 0.41, 10.91, 5.21),
-    (14.33, 21.67, 3.07, 11.27, 24.11, 7.73, 18.47, 5.57),
-    (29.3, 61.7, 37.9, 51.1, 33.1, 68.3, 43.3, 56.9),
+    (0.67, 3.37, 2.71, 0.23, 1.13, 1.87, 4.93, 4.19),
+    (0.41, 1.31, 8.09, 10.91, 3.89, 5.21, 6.79, 9.43),
+    (14.33, 7.73, 24.11, 3.07, 5.57, 21.67, 18.47, 11.27),
+    (56.9, 61.7, 29.3, 68.3, 43.3, 37.9, 33.1, 51.1),
 )
 ROOM_SIGNS = ("++-+--+-", "+--+++-+", "-+++-+--", "+-++-+++")
 
@@ -103,8 +104,8 @@ def _tune_room(tuning: Record, rate: int) -> None:
     older = _older_share(air_s, gap / rate)
     banks["older"], banks["newer"] = scale * older, scale * (1 - older)
 
-    # At a reverb of 1, the room gives back as much energy as it is sent.
-    tuning["room_level"] = math.sqrt(1 - np.mean(gains[-1] ** 2))
+    # At a reverb of 1, the room gives back as much energy as it is sent. Each ear hears two lines.
+    tuning["room_level"] = math.sqrt((1 - np.mean(gains[-1] ** 2)) / 2)
     tuning["room_tail_quanta"] = round(ROOM_TAIL_S * rate / QUANTUM)
 
 

@@ -12,7 +12,7 @@ GLIDE_S = 0.05
 
 def sound(rate: int) -> Signal:
     hit = Hit(rate, gain=0.9, decay_s=0.28)
-    beater = noise(hit, above(hit, 1200), seed=1) * hit.strike(level=0.9, fall_s=0.0018)
+    beater = noise(hit, above(hit, 1200), seed=37) * hit.strike(level=0.9, fall_s=0.0018)
     return hit.envelope() * np.sin(2 * np.pi * _cycles(hit.time_s)) + beater
 
 

@@ -43,7 +43,10 @@ def above(hit: Hit, corner_hz: float) -> Filter:
 
 
 def noise(hit: Hit, through: Filter, seed: int) -> Signal:
-    """Filtered white noise, one row a variant. Its density does not depend on the rate."""
+    """Filtered white noise, one row a variant. Its density does not depend on the rate.
+
+    A strike is only a few samples of this, so its seed is one whose variants are equally loud.
+    """
     frames = round(math.ceil(hit.length_s * 10) / 10 * hit.rate)  # a round length, for a quick FFT
     spacing_hz = hit.rate / frames
     hz = np.arange(0, _top_hz(hit), spacing_hz)

@@ -9,8 +9,8 @@ from possibles.dsp.cache import cache_folder
 from possibles.dsp.jit import kernel
 from possibles.dsp.layout import MIX, QUANTUM, new_rack
 from possibles.dsp.rack import render, strike
+from support.signals import RATE
 
-RATE = 48_000
 NEUTRAL = {"gain": 1, "pan": 0, "master": 1, "drive": 0, "glue": 0, "reverb": 0, "dry": 0}
 DEFAULT = NEUTRAL | {"master": 0.9, "glue": 0.65, "reverb": 0.15}
 SOURCES = [*Path(dsp.__file__).parent.glob("*.py"), Path(__file__)]

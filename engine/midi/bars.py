@@ -5,11 +5,10 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from ..tree import Symbol
+from ..tree import LimitError, Symbol
 from . import drums, feel
 from .metre import TRIPLETS, Grid, Metre
 from .parts import Part
-from .reading import MidiError
 
 Bars = NDArray[np.uint8]  # a row a bar, a symbol a cell
 MAX_CELLS = 20_000_000
@@ -65,19 +64,20 @@ class Playing:
             return TRIPLETS
         return feel.straight_grid(beat[~self._is_idle_hat()])
 
-    def bars(self, grid: Grid) -> tuple[Bars, int]:
+    def bars(self, grid: Grid, room_cells: int) -> tuple[Bars, int]:
         """The bars with something in them, and how many empty ones lay between those."""
         if grid.cells_per_beat != TRIPLETS or self.needs(grid.metre) != TRIPLETS:
             self._leave(self._is_idle_hat(), "closed hi-hat")
         starts, section = self.part.metre_beats, self._section()
         place = (self.beat - starts[section]) * grid.cells_per_beat
-        cell = np.floor(np.maximum(place, 0) + 0.5).astype(np.int64)
+        last = np.ceil(np.diff(starts, append=np.inf) * grid.cells_per_beat) - 1  # of each metre
+        cell = np.floor(place + 0.5).clip(0, last[section]).astype(np.int64)
         stray = abs(place - cell) > STRAY_CELLS
         rank = drums.ranks(self.drum, self.beat) + len(drums.DRUMS) * stray
         bar, cell = np.divmod(cell, grid.cells_per_bar)
         row, rows, empty = self._rows(bar, section, grid)
-        if rows * grid.cells_per_bar > MAX_CELLS:
-            raise MidiError(f"{self.part.name} runs past {MAX_CELLS:,} cells; export less of it")
+        if rows * grid.cells_per_bar > room_cells:
+            raise LimitError(f"the limit is {MAX_CELLS:,} cells")
         claim = np.full((rows, grid.cells_per_bar), np.iinfo(np.uint16).max, np.uint16)
         symbol = drums.SYMBOL_OF_DRUM[self.drum]
         np.minimum.at(claim, (row, cell), (rank << 8 | symbol).astype(np.uint16))

@@ -23,8 +23,8 @@ def lag_beats(beat: Beats) -> float:
 def swings(beat: Beats) -> bool:
     """Whether the hits between the beats lie on triplets more than on sixteenths."""
     between = beat[abs(_late(beat, 1)) > ON_BEAT]
-    triplets = np.count_nonzero(abs(_late(between, TRIPLETS)) < abs(_late(between, SIXTEENTHS)))
-    return 2 * triplets > len(between) and _needed(int(triplets), beat, TRIPLETS)
+    triplets = int(np.sum(abs(_late(between, TRIPLETS)) < abs(_late(between, SIXTEENTHS))))
+    return 2 * triplets > len(between) and _needed(triplets, beat, TRIPLETS)
 
 
 def straight_grid(beat: Beats) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..score import RANGES, Score, Settings
 from ..tree import SOUNDS, LimitError
-from .bars import Playing
+from .bars import MAX_CELLS, Bars, Playing
 from .growing import PARSES
 from .metre import EIGHTHS, GRID_WORDS, SIXTEENTHS, TRIPLETS, Grid, Metre
 from .notes import MINUTE_US
@@ -47,9 +47,9 @@ def learn(
     playings = [playing for playing in everyone if len(playing.beat)]
     chosen = _grid(playings, metre, GRIDS[grid] if grid else None, notices)
     bpm = _bpm(playings, notices)
-    performances, empties = zip(*(playing.bars(chosen) for playing in playings), strict=True)
     try:
-        tree = PARSES[parse](list(performances))
+        performances, empty_bars = _performances(playings, chosen)
+        tree = PARSES[parse](performances)
     except LimitError as error:
         raise LimitError(f"too much to learn: {error}; use fewer or shorter files") from error
     symbols = np.concatenate(performances)
@@ -58,14 +58,14 @@ def learn(
         bpm=bpm,
         grid=chosen,
         bars=len(symbols),
-        empty_bars=sum(empties),
+        empty_bars=empty_bars,
         motifs=len(tree),
         kept=tuple(int(np.count_nonzero(symbols == sound)) for sound in SOUNDS),
         left_out=dict(sum((playing.left_out for playing in everyone), Counter()).most_common()),
         notices=tuple(dict.fromkeys(notices)),
     )
     settings = Settings(bpm, cells_per_beat=chosen[0], cells_per_bar=chosen[1])
-    return Learnt(Score(tree, settings), report)
+    return Learnt(Score(tree, settings, list(report.notices)), report)
 
 
 def _playings(path: Path, channel: int | None) -> list[Playing]:
@@ -79,6 +79,16 @@ def _playings(path: Path, channel: int | None) -> list[Playing]:
     except MidiError as error:
         raise MidiError(f"{path}: {error}") from error
     return playings
+
+
+def _performances(playings: list[Playing], grid: Grid) -> tuple[list[Bars], int]:
+    """Each part's bars, and how many empty ones were skipped in all."""
+    performances, skipped, room_cells = [], 0, MAX_CELLS
+    for playing in playings:
+        bars, empty = playing.bars(grid, room_cells)
+        performances.append(bars)
+        skipped, room_cells = skipped + empty, room_cells - bars.size
+    return performances, skipped
 
 
 def _metre(playings: list[Playing], notices: list[str]) -> Metre:

@@ -63,7 +63,7 @@ def _part(name: str, sequence: Sequence, ticks: NDArray[np.int64], strikes: NDAr
 
     def beats(ticks: NDArray[Any]) -> Beats:
         if division > 0:
-            return ticks / division
+            return np.asarray(ticks / division)
         frames_per_s = 30 / 1.001 if division >> 8 == -29 else -(division >> 8)
         per_tick = 1e6 / (frames_per_s * (division & 0xFF) * tempos_us)
         starts = np.cumsum([0, *np.diff(tempo_ticks) * per_tick[:-1]])

@@ -29,7 +29,7 @@ class Report:
 
     @property
     def lines(self) -> list[str]:
-        """The whole account."""
+        """The whole account, but for the notices."""
         kept = {sound.word: hits for sound, hits in zip(SOUNDS, self.kept, strict=True) if hits}
         lines = [
             f"learnt    {self._music}, {self.grid.cells_per_bar} cells a bar",
@@ -40,7 +40,7 @@ class Report:
             lines.append(f"left out  {_listed(self.left_out)}")
         if self.empty_bars:
             lines.append(f"skipped   {_many(self.empty_bars, 'empty bar')}")
-        return lines + [f"note      {notice}" for notice in self.notices]
+        return lines
 
     @property
     def _music(self) -> str:

@@ -5,6 +5,7 @@ import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
@@ -64,3 +65,18 @@ def replacing(path: Path, *, mode: int = 0o666) -> Iterator[Path]:
 def write_file(path: Path, data: bytes, *, mode: int = 0o666) -> None:
     with replacing(path, mode=mode) as draft:
         draft.write_bytes(data)
+
+
+def write_private(path: Path, data: bytes) -> None:
+    """Write a file that only this user can read, making any folders that it needs."""
+    try:
+        make_private_folder(path.parent)
+    except OSError as error:
+        raise FileError(f"cannot write {path}: {error.strerror or error}") from error
+    write_file(path, data, mode=0o600)
+
+
+def make_private_folder(folder: Path) -> None:
+    """`mkdir` with `parents` would leave all but the last open to other users."""
+    for missing in reversed(list(takewhile(lambda f: not f.is_dir(), (folder, *folder.parents)))):
+        missing.mkdir(0o700, exist_ok=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import orjson
 
-from ..files import write_file
+from ..files import FileError, write_file
 from ..tree import Motifs
 from .score import Score
 from .settings import Settings
@@ -22,7 +22,14 @@ def score_bytes(score: Score, folder: Path | None = None) -> bytes:
 
 
 def write_score(score: Score, path: Path) -> None:
-    write_file(path, score_bytes(score, Path(os.path.realpath(path)).parent))
+    write_score_bytes(score_bytes(score, Path(os.path.realpath(path)).parent), path)
+
+
+def write_score_bytes(data: bytes, path: Path) -> None:
+    # A rename would go through, but whoever made the file read-only meant it.
+    if os.access(path, os.F_OK) and not os.access(path, os.W_OK):
+        raise FileError(f"{path} is read-only; save under another name")
+    write_file(path, data)
 
 
 def encode(motifs: Motifs, events: int, settings: Settings, folder: Path | None) -> bytes:

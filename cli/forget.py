@@ -1,0 +1,25 @@
+"""`possibles forget`: empty a session's tree."""
+
+import click
+
+from ..engine import sessions
+from . import options
+from .sessions import motifs, typed
+
+
+@click.command("forget")
+@click.argument("name", required=False)
+@options.session
+def command(name: str | None, session: str | None) -> None:
+    """Empty a session's tree. Its settings stay, and its history keeps the tree."""
+    if name is not None and session not in (None, name):
+        raise click.UsageError("give NAME or --session, not both")
+    name = next(given for given in (name, session, sessions.DEFAULT) if given is not None)
+    before = sessions.forget(name)
+    for notice in before.notices:
+        options.say(notice)
+    if count := len(before.tree):
+        undo = f"possibles sessions restore {typed(name)}"
+        options.say(f"Forgot {motifs(count)} in {name}. To undo: {undo}")
+    else:
+        options.say(f"{name} was already empty.")

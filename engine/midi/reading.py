@@ -18,6 +18,7 @@ from .notes import NOTE_ON, SYSEX
 
 MAX_FILE_MB = 64
 MAX_CHUNKS = 4096
+MAX_NOTES = 4_000_000
 CUT_SHORT = "the file is cut short; copy or export it again"
 # Roland GS "use for rhythm part": a part's number, then 0 for a melodic one.
 RHYTHM_PART = re.compile(rb"\x41.\x42\x12\x40([\x10-\x1f])\x15(.)", re.DOTALL)
@@ -116,6 +117,8 @@ def _scan(track: bytes, into: Sequence) -> bool:
         elif status:
             running = status
             if status & 0xF0 == NOTE_ON and track[at + 1]:
+                if len(ticks) == MAX_NOTES:
+                    raise MidiError(f"the limit is {MAX_NOTES:,} notes; export less of it")
                 ticks.append(tick)
                 strikes.append(status)
                 strikes += track[at : at + 2]

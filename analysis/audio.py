@@ -23,6 +23,7 @@ _SUFFIXES = (  # libsndfile also reads .mat, but few such files hold audio
 SUFFIXES = frozenset(_SUFFIXES.split())
 KEPT_SAMPLES = 1 << 21  # a file up to this size (8 MB) is decoded only once
 UNKNOWN_FRAMES = 2**63 - 1  # what libsndfile reports for a file that was written to a pipe
+BAD_FILE = 7  # libsndfile's "file does not exist", which it also says of a false MP3
 
 
 class _Forward(soundfile.SoundFile):  # type: ignore[misc]
@@ -63,6 +64,10 @@ class AudioFile:
                 frames += len(block)
                 check_limits(self.rate, self.channels, frames)
                 yield np.ascontiguousarray(block.T)
+            if file.format == "FLAC" and frames < self.frames:  # other headers only estimate
+                raise AudioError(
+                    f"the file breaks off at {frames / self.rate:.2f} s; copy it again"
+                )
 
     @contextmanager
     def _open(self) -> Iterator[soundfile.SoundFile]:
@@ -76,6 +81,8 @@ class AudioFile:
             raise AudioError(f"{printable(name)}: {error.strerror}; check the path") from error
         except soundfile.LibsndfileError as error:
             cause = printable(error.error_string.removeprefix("Error : ").rstrip("."))
+            if error.code == BAD_FILE:
+                cause = "Format not recognised"
             raise AudioError(
                 f"{printable(name)}: not readable as audio ({cause}); export it as WAV or FLAC"
             ) from error
@@ -111,7 +118,7 @@ def read_one_shot(path: Path, max_s: float) -> OneShot:
     file, tally = AudioFile(path), Tally()
     for block in file.blocks():
         tally.feed(block)
-    onset = find_onset(file.blocks(), min(tally.channel_peak, float(np.finfo(np.float32).max)))
+    onset = find_onset(file.blocks(), tally.channel_peak)
     span = range(onset, onset + int(max_s * file.rate))
     parts: list[Samples] = [np.empty((file.channels, 0), np.float32)]
     start = 0

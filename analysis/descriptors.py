@@ -20,7 +20,7 @@ TAIL_S = 0.3
 TAIL_FLOOR = 1e-3
 HIGH_RATIO_EPSILON = 1e-4
 MIN_HELD_FRAMES = 3
-LENGTH_SHARE = 0.01
+LENGTH_SHARE = 10 ** (-30 / 20)
 
 
 class Describer:
@@ -38,21 +38,21 @@ class Describer:
         self._energies = dict.fromkeys(
             [self._tail, *([held, stimulus.high] if stimulus.high else [])], 0.0
         )
-        self._fed = self._crossings = 0
+        self.fed = self._crossings = 0
         self._was_above: bool | None = None
 
     def feed(self, block: Samples) -> None:
         """Add the next float64 samples; at least one."""
         for track in (self._spectral, self._motion, self._attack):
-            track.feed(block, self._fed)
+            track.feed(block, self.fed)
         for span in self._energies:
-            part = within(block, self._fed, span)
+            part = within(block, self.fed, span)
             self._energies[span] += float(np.einsum("i,i", part, part))
         above = block >= self._mean
         self._crossings += int(np.count_nonzero(above[1:] != above[:-1]))
         self._crossings += self._was_above not in (None, bool(above[0]))
         self._was_above = bool(above[-1])
-        self._fed += len(block)
+        self.fed += len(block)
 
     def descriptors(self, peak: float, rms: float) -> Descriptors:
         """The coordinates, given the normalised signal's peak and RMS."""
@@ -96,7 +96,7 @@ class Describer:
         )
 
     def length_s(self) -> float:
-        """From the held span's start to its last frame within 40 dB of the loudest."""
+        """From the held span's start to its last frame within 30 dB of the loudest."""
         held, hop = self._stimulus.held, self._spectral.hop
         first = held.start // hop
         levels = self._spectral.levels()[first : self._owned(held).stop]

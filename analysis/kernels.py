@@ -76,13 +76,13 @@ def find_centroids(spectra: NDArray[Any], centroids: Samples) -> None:
     """The magnitude-weighted mean bin of each spectrum, or NaN where it is silent."""
     for k in range(len(centroids)):
         spectrum = spectra[k]
-        power = total = moment = 0.0
+        power = total = moment = np.float32(0)
         for i in range(len(spectrum) - 1):
-            squared = spectrum[i].real ** 2 + spectrum[i].imag ** 2
-            magnitude = math.sqrt(squared)
+            squared = spectrum[i].real * spectrum[i].real + spectrum[i].imag * spectrum[i].imag
+            magnitude = np.sqrt(squared)
             power += squared
             total += magnitude
-            moment += i * magnitude
+            moment += np.float32(np.int32(i)) * magnitude
         centroids[k] = moment / total if power >= SILENT_POWER else math.nan
 
 

@@ -46,9 +46,8 @@ def rank(target: Report, candidates: Sequence[Report]) -> list[Match]:
     deviation over the target and the vetted candidates. So scores compare only within one ranking.
     """
     if target.descriptors is None:
-        raise LikenessError(
-            f"the sound to match is quarantined ({target.detail or target.quarantine}); choose another"
-        )
+        reason = target.detail or target.quarantine
+        raise LikenessError(f"the sound to match is quarantined ({reason}); choose another")
     vetted = {k: report.descriptors for k, report in enumerate(candidates) if report.descriptors}
     if others := {candidates[k].tag for k in vetted} - {target.tag}:
         raise LikenessError(

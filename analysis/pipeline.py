@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from .audio import AudioFile, read_one_shot
-from .blocks import Source, find_onset, split
+from .blocks import AudioError, Source, find_onset, split
 from .descriptors import Describer
 from .loudness import Integrator, normalising_gain
 from .meter import UNDER_THE_GATE
@@ -110,6 +110,8 @@ def analyze_blocks(
     for mono in map(mix_down, read(lambda share: tell((1 + 3 * share) / 4))):
         pinned += count_pinned(mono, verdict.peak)
         describer.feed(np.multiply(mono, gain.factor, dtype=np.float64))
+    if describer.fed != tally.frames:
+        raise AudioError("the audio changed while it was being read; try again")
     verdict = replace(verdict, pinned_fraction=pinned / tally.frames)
     descriptors = describer.descriptors(gain.factor * verdict.peak, gain.factor * verdict.rms)
 

@@ -62,7 +62,7 @@ class Report:
     loudness: LoudnessReport | None = None
     descriptors: Descriptors | None = None
     length_s: float = 0.0
-    """How long the held span stays within 40 dB of its loudest frame."""
+    """How long the held span stays within 30 dB of its loudest frame."""
     spectrum_db: tuple[float, ...] = ()
     """The mean power in each band of SPECTRUM_EDGES_HZ after the gain, in dBFS."""
 

@@ -14,7 +14,10 @@ from .stimulus import Samples
 FRAME = 2048
 BINS = FRAME // 2
 WINDOW = np.hanning(FRAME + 1)[:-1]  # periodic
-BATCH = 16  # frames and their spectra then stay in the processor's cache
+BATCH = 48  # frames and their spectra then stay in the processor's cache
+
+# NumPy's single-precision transform is quick only when it scales, so the window undoes the scaling.
+_ORTHO_WINDOW = WINDOW * FRAME**0.5
 
 # By Parseval's theorem a frame under this RMS is under the silent power, and needs no transform.
 SILENT_RMS = kernels.SILENT_POWER**0.5 / FRAME
@@ -51,8 +54,8 @@ class CentroidTrack(LevelTrack):
     def __init__(self, hop: int, span: range) -> None:
         super().__init__(FRAME, hop, span)
         self._centroids: list[Samples] = [np.empty(0)]
-        self._frames = np.empty((BATCH, FRAME))
-        self._spectra = np.empty((BATCH, BINS + 1), np.complex128)
+        self._frames = np.empty((BATCH, FRAME), np.float32)
+        self._spectra: NDArray[Any] = np.empty((BATCH, BINS + 1), np.complex64)
 
     def _measure(self, run: Samples, levels: Samples) -> None:
         for _ in self._transform(run, levels):
@@ -68,8 +71,8 @@ class CentroidTrack(LevelTrack):
         for first in range(0, len(sounding), BATCH):
             batch = sounding[first : first + BATCH]
             frames, spectra = self._frames[: len(batch)], self._spectra[: len(batch)]
-            kernels.window_frames(run, batch * self.hop, WINDOW, frames)
-            np.fft.rfft(frames, out=spectra)
+            kernels.window_frames(run, batch * self.hop, _ORTHO_WINDOW, frames)
+            np.fft.rfft(frames, norm="ortho", out=spectra)
             found = np.empty(len(batch))
             kernels.find_centroids(spectra, found)
             centroids[batch] = found

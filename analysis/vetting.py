@@ -59,7 +59,7 @@ def mix_down(block: Samples) -> Samples:
     mono: Samples = block[0] + block[1]  # row by row, which is quick for interleaved audio too
     for channel in block[2:]:
         mono += channel
-    mono /= len(block)
+    mono *= 1 / len(block)
     return mono
 
 
@@ -94,12 +94,13 @@ class Tally:
         return float(np.max([sums.peak for sums in self.channels], initial=0.0))
 
     def report(self, voices: int = 1) -> VetReport:
-        """The verdict so far. `pinned_fraction` needs a second pass, and is left at 0."""
+        """The verdict so far. `pinned_fraction` needs a second pass, and is left as NaN."""
         if not math.isfinite(self.channel_peak):
             detail = "some samples are NaN or infinite"
             return VetReport(math.nan, math.nan, math.nan, math.nan, "non_finite", detail)
         rms, dc_ratio = self._rms_and_dc_ratio([self.mono])
-        return VetReport(self.mono.peak, rms, dc_ratio, 0.0, *self._fault(rms, dc_ratio, voices))
+        pinned = math.nan if self.mono.peak else 0.0
+        return VetReport(self.mono.peak, rms, dc_ratio, pinned, *self._fault(rms, dc_ratio, voices))
 
     def _fault(self, rms: float, dc_ratio: float, voices: int) -> tuple[Quarantine | None, str]:
         if not self.frames:
@@ -136,6 +137,6 @@ class _Sums:
 
     def add(self, signal: Samples) -> None:
         wide = np.ascontiguousarray(signal, dtype=np.float64)
-        self.peak = float(np.maximum(wide.max(initial=self.peak), abs(wide.min(initial=0.0))))
-        self.total += float(wide.sum())
+        self.peak = float(np.max([self.peak, signal.max(initial=0), abs(signal.min(initial=0))]))
+        self.total += float(np.einsum("i->", wide))
         self.squares += float(np.einsum("i,i", wide, wide))  # `dot` would wake BLAS's threads

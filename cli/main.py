@@ -1,5 +1,6 @@
 """Finds the command, runs it, and turns a user's mistake into one line."""
 
+import io
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -44,6 +45,8 @@ def possibles() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe would refuse the glyphs
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         sys.exit(possibles.main(prog_name="possibles", standalone_mode=False))
     except click.ClickException as error:

@@ -1,12 +1,14 @@
 """Arguments and options that several commands share."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from .. import printable
+from ..engine.preferences import LATENCY_MS
 from ..engine.score import RANGES, Score
 from ..engine.sessions import find_score
 
@@ -45,3 +47,21 @@ def chosen_score(path: Path | None, session: str | None, **overrides: float | No
         if value is not None:
             found.settings = found.settings.set(name, value)
     return found
+
+
+def routing(command: Callable[..., None]) -> Callable[..., None]:
+    """The flags of a command that makes sound, named as the fields of `Routing`."""
+    for option in (
+        click.option(
+            "--latency",
+            "latency_ms",
+            metavar="MS",
+            type=Between(*LATENCY_MS),
+            help="How far ahead the sound is made.  [default: 35]",
+        ),
+        click.option(
+            "--device", metavar="NAME|none", help="The sound device, or part of its name."
+        ),
+    ):
+        command = option(command)
+    return command

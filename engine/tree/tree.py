@@ -35,7 +35,7 @@ class Tree:
         self._move_to_larger_arena(nodes)
 
     def _move_to_larger_arena(self, nodes: Nodes) -> None:
-        arena = np.zeros(2 * len(nodes) + SPARE_NODES, NODE)
+        arena = np.zeros(2 * self._used + SPARE_NODES, NODE)
         arena[: len(nodes)] = nodes
         # The machine may be inside the old one. All of those together are smaller than the new.
         self._arenas.append(arena)
@@ -48,6 +48,11 @@ class Tree:
 
     def __len__(self) -> int:
         return self.size(ROOT) - 1
+
+    @property
+    def arena_nodes(self) -> int:
+        """How many nodes `nodes` would copy."""
+        return self._used
 
     def child(self, node: int, symbol: int) -> int | None:
         return self.links[node, symbol] or None
@@ -104,10 +109,7 @@ class Tree:
             return child
         self.check_room(motifs=1, depth=self.depth(node) + 1)
         with self.lock:
-            if self._used == len(self._arenas[-1]):
-                self._move_to_larger_arena(self._arenas[-1])
-            child = self._used
-            self._used += 1
+            child = self._append(1)
             self._parents[child], self._symbols[child] = node, symbol
             self._depths[child] = self.depth(node) + 1
             self.counts[child] = self._sizes[child] = 1
@@ -137,6 +139,40 @@ class Tree:
             self.events += 1
         return finger
 
+    def copy(self, node: int) -> Motifs:
+        """The branch into `node`, hung from a root of its own. At the root, the whole tree."""
+        branch = self.motifs(node)
+        if node == ROOT:
+            return branch
+        parent = np.insert(branch.parent + 1, 0, ROOT)
+        parent[1] = ROOT
+        return Motifs(parent, np.insert(branch.symbol, 0, 0), np.insert(branch.count, 0, 0))
+
+    def merge(self, node: int, branch: Motifs) -> list[int]:
+        """Add under `node` the motifs of `branch` that are not there. Returns the new branches."""
+        theirs = unpack(branch)
+        place = np.full(len(theirs), -1, np.int32)  # where each of their nodes is among ours
+        shared = [(ROOT, node)]
+        while shared:
+            their, our = shared.pop()
+            place[their] = our
+            ways = zip(theirs["children"][their].tolist(), SYMBOLS, strict=True)
+            shared += [(way, own) for way, s in ways if way and (own := self.child(our, s))]
+        is_new = place < 0
+        new = theirs[is_new]
+        self.check_room(len(new), self.depth(node) + int(theirs["depth"].max()))
+        with self.lock:
+            first = self._append(len(new))
+            place[is_new] = np.arange(first, self._used)
+            new["children"] = np.where(new["children"], place[new["children"]], 0)
+            new["parent"] = place[new["parent"]]
+            new["depth"] += self.depth(node)
+            self._arenas[-1][first : self._used] = new
+            tops: list[int] = place[is_new & ~is_new[theirs["parent"]]].tolist()
+            for top in tops:
+                self.link(top)
+        return tops
+
     def weigh(self, node: int, count: int) -> None:
         if node == ROOT:
             return
@@ -160,6 +196,13 @@ class Tree:
             raise LimitError(f"a phrase holds at most {MAX_DEPTH} cells")
         if len(self) + motifs > MAX_MOTIFS:
             raise LimitError(f"a tree holds at most {MAX_MOTIFS:,} motifs")
+
+    def _append(self, nodes: int) -> int:
+        """Take that many unused nodes, and return the first."""
+        first, self._used = self._used, self._used + nodes
+        if self._used > len(self._arenas[-1]):
+            self._move_to_larger_arena(self._arenas[-1][:first])
+        return first
 
     def _hang(self, node: int, link: int, growth: int) -> None:
         with self.lock:

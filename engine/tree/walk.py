@@ -33,14 +33,16 @@ def descend(links: Any, counts: Any, node: int, bias: float, state: int) -> tupl
     """Draw a branch under `node`: the child, or the root at a leaf, and the next state."""
     total = 0.0
     for symbol in range(WAYS):
-        if child := links[node, symbol]:
+        child = links[node, symbol]
+        if child:
             total += lean(max(counts[child], 1), bias)
     if total == 0.0:
         return ROOT, state
     state, chance = draw(state)
     left, pick = chance * total, ROOT
     for symbol in range(WAYS):
-        if child := links[node, symbol]:
+        child = links[node, symbol]
+        if child:
             pick = child
             left -= lean(max(counts[child], 1), bias)
             if left <= 0.0:

@@ -1,0 +1,45 @@
+"""`possibles`: the instrument."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .. import PossiblesError
+from ..engine.files import user_folder
+from ..engine.preferences import read_preferences
+from ..engine.sessions import Session
+from ..engine.system import library_messages_to
+from . import options
+
+
+@click.command("open")
+@options.score
+@options.session
+@options.routing
+def command(path: Path | None, session: str | None, **routing: Any) -> None:
+    """Open the instrument (the default command).
+
+    SCORE opens as a session of its own, and is changed only by Save. With --session, it is
+    imported into that session.
+    """
+    from ..engine.instrument import Instrument
+    from ..engine.outputs.rig import Routing
+
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        options.chosen_score(path, None) if path else None  # a bad file is the likelier mistake
+        raise PossiblesError(
+            "the instrument needs a terminal (over SSH, use `ssh -t`); "
+            "without one, use `possibles play` or `possibles render`"
+        )
+    with library_messages_to(user_folder("state") / "sound.log"):
+        opened = Session.open(session, path)
+        try:
+            instrument = Instrument(opened, Routing(**routing), read_preferences())
+        except PossiblesError:
+            opened.close()
+            raise
+        from ..tui import run
+
+        sys.exit(run(instrument))

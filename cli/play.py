@@ -1,0 +1,63 @@
+"""`possibles play`: sound with no screen."""
+
+import threading
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..engine.files import user_folder
+from ..engine.preferences import read_preferences
+from ..engine.system import library_messages_to, on_termination
+from . import options
+
+if TYPE_CHECKING:
+    from ..engine.outputs.rig import Rig
+
+TAIL_S = 1.1
+WATCH_S = 0.05
+
+
+@click.command("play")
+@options.score
+@options.session
+@click.option("--bars", type=click.IntRange(1, 10**9), help="Stop after this many.")
+@options.routing
+def command(path: Path | None, session: str | None, bars: int | None, **routing: Any) -> None:
+    """Play a score with no screen, until Ctrl+C."""
+    from ..engine.machine import Deck
+    from ..engine.outputs.rig import Rig, Routing
+
+    score = options.chosen_score(path, session)
+    if not len(score.tree):
+        options.say("Nothing written: the machine walks an empty tree.")
+    ended = threading.Event()
+    on_termination(ended.set)
+    name = session or (path.stem if path else "default")
+    with (
+        library_messages_to(user_folder("state") / "sound.log"),
+        closing(Rig(Deck(score), name, Routing(**routing), read_preferences())) as rig,
+    ):
+        cells = bars and bars * score.settings.cells_per_bar
+        if cells:
+            rig.machine.end_after(cells)
+        rig.play()
+        _report_until(ended, rig, cells)
+
+
+def _report_until(ended: threading.Event, rig: "Rig", cells: int | None) -> None:
+    """Say each change in where the sound goes, until a signal or the last cell's tail."""
+    from ..engine.instrument.status import whereabouts
+
+    said = ""
+    while not ended.is_set():
+        time.sleep(WATCH_S)
+        while rig.notices:
+            options.say(rig.notices.pop(0))
+        if (rig.output.running.is_set() or rig.output.compiling) and said != whereabouts(rig).text:
+            options.say(said := whereabouts(rig).text)
+        last = rig.machine.rings.cells_after(cells - 1) if cells else []
+        if last and time.perf_counter() > last[0].due_s + max(TAIL_S, last[0].length_s):
+            return

@@ -1,0 +1,121 @@
+"""Writing and moving about: the hand, the outline that it moves in, and the questions it raises."""
+
+from collections.abc import Callable
+
+from ..sessions import Session
+from ..tree import ROOT, Motifs, Symbol
+from ..tree.hand import Hand
+from ..tree.outline import Outline
+from .question import Asker
+from ..words import counted
+
+
+class Editor:
+    """Edits one session's tree. `say` receives a line for the user."""
+
+    def __init__(self, session: Session, asker: Asker, say: Callable[[str], None]) -> None:
+        self.tree = session.score.tree
+        self.hand = Hand(self.tree)
+        self._outline = Outline(self.tree, opened=set())
+        self.clipboard: Motifs | None = None
+        self._session, self._asker, self._say = session, asker, say
+        self._window_rows = 0
+
+    @property
+    def finger(self) -> int:
+        return self.hand.finger
+
+    @property
+    def outline(self) -> Outline:
+        """The rows as they stand, open down to the finger."""
+        self._outline.follow(self.finger)
+        return self._outline
+
+    def fit(self, rows: int) -> None:
+        """Unfold what a window of that many rows has newly made room for."""
+        if rows > self._window_rows:
+            self._window_rows = rows
+            self._spread(ROOT)
+
+    def point(self, node: int | None) -> None:
+        if node is not None and self.tree.holds(node):
+            self.hand.point(node)
+
+    def move_in(self) -> None:
+        self.point(next(iter(self.tree.children(self.finger)), None))
+
+    def move_out(self) -> None:
+        self.point(self.tree.parent(self.finger))
+
+    def move_sibling(self, way: int) -> None:
+        """To the next or previous sibling or, where there is none, row."""
+        self.point(
+            self.outline.sibling(self.finger, way) or self.outline.neighbour(self.finger, way)
+        )
+
+    def move_row(self, way: int) -> None:
+        self.point(self.outline.neighbour(self.finger, way))
+
+    def move_fork(self, way: int) -> None:
+        self.point(self.outline.fork(self.finger, way))
+
+    def fold(self) -> None:
+        if self.finger != ROOT and self.outline.is_open(self.finger):
+            self.outline.close(self.finger)
+        else:
+            self._spread(self.finger)
+
+    def write(self, symbol: Symbol) -> None:
+        self.hand.write(symbol)
+        self.outline.open(self.tree.parent(self.finger))
+
+    def heavier(self) -> None:
+        if self._has_branch():
+            self.hand.heavier()
+
+    def lighter(self, key: str, now_s: float) -> None:
+        if going := self.hand.lighter_cuts:
+            text = f"Cut this branch, {counted(going, 'motif')}? Press {key} again."
+            self._asker.ask("lighter", text, lambda: self._remove("cut", self.hand.lighter), now_s)
+        elif self._has_branch():
+            self.hand.lighter()
+
+    def forget(self, key: str, now_s: float) -> None:
+        if going := len(self.tree):
+            text = f"Forget the whole tree, {counted(going, 'motif')}? Press {key} again."
+            self._asker.ask("forget", text, lambda: self._remove("forget", self.hand.forget), now_s)
+        else:
+            self._say("There is nothing to forget.")
+
+    def undo(self) -> None:
+        self._say(f"Undid: {name}." if (name := self.hand.undo()) else "There is nothing to undo.")
+
+    def redo(self) -> None:
+        self._say(f"Redid: {name}." if (name := self.hand.redo()) else "There is nothing to redo.")
+
+    def copy(self) -> None:
+        self.clipboard = self.tree.copy(self.finger)
+        self._say(f"Copied {counted(len(self.clipboard), 'motif')}.")
+
+    def graft(self) -> None:
+        if not self.clipboard:
+            self._say("Nothing is copied yet.")
+        elif new := self.hand.graft(self.clipboard):
+            self._spread(self.finger)
+            self._say(f"Grafted {counted(new, 'new motif')}.")
+        else:
+            self._say("All of that branch is here already.")
+
+    def _spread(self, top: int) -> None:
+        self.outline.spread(top, self._window_rows, self._session.score.settings.bias)
+
+    def _has_branch(self) -> bool:
+        if self.finger == ROOT:
+            self._say("The root has no weight: move the finger onto a branch first.")
+        return self.finger != ROOT
+
+    def _remove(self, reason: str, act: Callable[[], None]) -> None:
+        before = len(self.tree)
+        self._session.remember(reason)
+        act()
+        self._say(f"{counted(before - len(self.tree), 'motif')} gone, until you undo.")

@@ -1,0 +1,80 @@
+"""The one computed state that tells the silences apart, and where the sound is going."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from ..outputs.devices import NO_DEVICE
+from ..outputs.rig import Rig
+from ..score import Settings
+from ..tree import SOUNDS
+from ..tree.odds import Statistics
+from ..words import counted
+
+
+class State(Enum):
+    """The silences, most urgent first, and then sound."""
+
+    STOPPED = auto()
+    WARMING = auto()
+    NOTHING_WRITTEN = auto()
+    SHUT = auto()
+    NO_OUTPUT = auto()
+    SOUNDING = auto()
+
+
+@dataclass(frozen=True)
+class Status:
+    state: State
+    text: str
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    text: str
+    is_heard: bool  # or would be, on Play
+
+
+def status(
+    rig: Rig, motifs: int, settings: Settings, figures: Statistics | None, play: str
+) -> Status:
+    """`play` names the key that starts the machine."""
+    if not rig.machine.playing:
+        start = "Stopped" if rig.output.started else "Not started"
+        return Status(State.STOPPED, f"{start}: press {play} and the machine walks the tree aloud.")
+    if not rig.output.running.is_set():
+        return Status(State.WARMING, "Starting: the machine will play as soon as it is ready.")
+    if not motifs:
+        return Status(State.NOTHING_WRITTEN, "Nothing written: the machine walks an empty tree.")
+    if why := _why_shut(settings, figures):
+        return Status(State.SHUT, f"Shut: {why}.")
+    if not whereabouts(rig).is_heard:
+        return Status(State.NO_OUTPUT, "No output: the machine is walking by a silent clock.")
+    return Status(State.SOUNDING, f"The machine is walking {counted(motifs, 'motif')}.")
+
+
+def _why_shut(settings: Settings, figures: Statistics | None) -> str | None:
+    strips = [settings.strips[s] for s in SOUNDS if not figures or figures.shares[s] > 0]
+    if not strips:
+        return "only rests are written"
+    if all(strip.mute for strip in strips):
+        return "every written sound is muted"
+    if not any(strip.level for strip in strips):
+        return "every written sound is muted or at level 0"
+    return None if settings.master else "the master is at 0"
+
+
+def whereabouts(rig: Rig) -> Whereabouts:
+    output = rig.output
+    if output.compiling:
+        return Whereabouts("Compiling the sound engine: a few seconds, this first time only.", True)
+    if line := output.line:
+        text = f"Sound: {line.device.name}, {line.rate / 1000:g} kHz, {line.latency_s * 1e3:.0f} ms"
+        dropouts = rig.machine.dropouts
+        return Whereabouts(
+            f"{text}, {counted(dropouts, 'dropout')}." if dropouts else f"{text}.", True
+        )
+    if problem := output.problem:
+        return Whereabouts(f"No sound: {problem}.", False)
+    if output.speaker.wish == NO_DEVICE:
+        return Whereabouts("No sound: the device is set to none.", False)
+    return Whereabouts(f"Sound: {device.name}." if (device := output.speaker.device) else "", True)

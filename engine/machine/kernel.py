@@ -1,0 +1,139 @@
+"""The audio callback: the one function that makes all sound. No Python runs inside it.
+
+A device, the silent clock and an offline render differ only in who calls it. It works a quantum at
+a time whatever it is asked for, so its output does not depend on the block size. It never
+allocates, locks, raises or loops without a bound.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numba import cfunc, types
+
+from ...dsp.jit import OPTIONS, caching_in, floats_at, kernel, stage
+from ...dsp.layout import DELAY_FRAMES, MIX, QUANTUM, RACK
+from ...dsp.rack import render
+from .cells import speak, take_requests
+from .compiling import KERNEL_CACHE
+from .layout import DECK, HEADER, MACHINE, TICKET
+from .native import call, fence, now_ns, record_at
+
+PA_CONTINUE = 0
+PA_OUTPUT_UNDERFLOW = 4
+FASTEST_DRIFT = 2e-4  # between a sound card's clock and the computer's
+LATE_S = 0.02  # a call that is later than its latency by this much has let the buffer run dry
+CATCH_UP_S = 0.25  # the silent clock skips a longer stall, so that no clump of hits follows it
+SILENT_BLOCK_S = 0.005
+
+
+@stage
+def _advance(machine: Any, header: Any) -> None:
+    """Make the next quantum."""
+    if not machine.playing and machine.walking:
+        machine.walking = False
+        header.stop_due_s = machine.origin_s + (machine.clock + DELAY_FRAMES) / header.rate
+    if not header.audible:
+        take_requests(machine, machine.slot == 0)
+        if machine.playing:  # a Play during the fade has waited for its end
+            machine.walking, machine.frames_to_cell = True, 0.5
+            header.stop_due_s = math.inf
+            header.run += 1
+    if machine.walking:
+        if machine.frames_to_cell < QUANTUM and header.cells != machine.last_cell:
+            machine.frames_to_cell += speak(machine, header, int(machine.frames_to_cell))
+        machine.frames_to_cell -= QUANTUM
+    mix = record_at(record_at(machine.deck, DECK).mix, MIX)
+    rack = record_at(machine.rack, RACK)
+    audible = render(rack, mix, machine.walking, machine.quantum)
+    if audible or header.audible:
+        for ring in range(len(machine.audio_rings)):
+            frames = machine.audio_ring_frames[ring]
+            if frames:
+                address = np.int64(machine.audio_rings[ring]) + header.frames % frames * 8
+                _interleave(machine.quantum, 0, QUANTUM, address)
+        fence()
+        header.frames += QUANTUM
+    header.audible = audible
+    machine.clock += QUANTUM
+
+
+@stage
+def _interleave(quantum: Any, start: int, frames: int, address: int) -> None:
+    out = floats_at(address)
+    left, right = quantum[0][start:], quantum[1][start:]
+    for frame in range(frames):
+        out[2 * frame], out[2 * frame + 1] = left[frame], right[frame]
+
+
+@stage
+def _follow_time(machine: Any, rate: int, ticket: Any, frames: int, dropped: bool) -> None:
+    """Keep `origin_s` steady. A call is never early, so the earliest calls tell the truth."""
+    now_s = now_ns(machine.clock_function) * 1e-9
+    origin_s = now_s + ticket.latency_s - (machine.clock - machine.unread) / rate
+    late = origin_s - machine.origin_s > ticket.latency_s + frames / rate + LATE_S
+    if dropped or late or not ticket.granted_calls:
+        machine.origin_s = origin_s
+    else:
+        machine.origin_s = min(origin_s, machine.origin_s + FASTEST_DRIFT * frames / rate)
+    ticket.granted_calls += 1
+
+
+def _callback(_: int, output: int, frames: int, __: int, status: int, userdata: int) -> int:
+    ticket = record_at(userdata, TICKET)
+    ticket.calls += 1
+    granted = ticket.machine
+    out = floats_at(output)
+    if not granted:
+        for index in range(frames * ticket.channels):
+            out[index] = 0.0
+        return PA_CONTINUE
+    machine = record_at(granted, MACHINE)
+    header = record_at(machine.header, HEADER)
+    dropped = status & PA_OUTPUT_UNDERFLOW != 0
+    machine.dropouts += dropped and header.audible
+    _follow_time(machine, header.rate, ticket, frames, dropped)
+    done = 0
+    while done < frames:
+        if not machine.unread:
+            _advance(machine, header)
+            machine.unread = QUANTUM
+        start, count = QUANTUM - machine.unread, min(machine.unread, frames - done)
+        if ticket.channels == 2:
+            _interleave(machine.quantum, start, count, output + done * 8)
+        else:
+            for n in range(count):
+                out[done + n] = (machine.quantum[0, start + n] + machine.quantum[1, start + n]) / 2
+        machine.unread -= count
+        done += count
+    return PA_CONTINUE
+
+
+with caching_in(KERNEL_CACHE):
+    # PortAudio's PaStreamCallback, with its pointers as plain words.
+    _signature = types.intc(
+        types.intp, types.intp, types.ulong, types.intp, types.ulong, types.intp
+    )
+    callback = cfunc(_signature, cache=True, _nrt=False, **OPTIONS)(_callback)
+
+
+@kernel(KERNEL_CACHE)
+def silent_clock(function: int, userdata: int, scratch: Any, sleep: int, lock: int) -> None:
+    """Call the callback as a device would, free of the GIL, until the ticket is revoked."""
+    ticket = record_at(userdata, TICKET)
+    granted = ticket.machine
+    if not granted:
+        return
+    machine = record_at(granted, MACHINE)
+    rate = record_at(machine.header, HEADER).rate
+    frames = min(len(scratch), int(SILENT_BLOCK_S * rate))
+    next_s = 0.0
+    while ticket.machine:
+        now_s = now_ns(machine.clock_function) * 1e-9
+        if now_s - next_s > CATCH_UP_S:
+            next_s = now_s
+        if now_s >= next_s:
+            call(function, (0, np.int64(scratch.ctypes.data), frames, 0, 0, userdata))
+            next_s += frames / rate
+        else:
+            call(sleep, (lock, int((next_s - now_s) * 1e6) + 1, 0))

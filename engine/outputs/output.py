@@ -1,0 +1,152 @@
+"""Sees that exactly one caller runs the machine: a device while it answers, else the silent clock."""
+
+import threading
+import time
+from collections.abc import Callable
+
+from ... import PossiblesError
+from ..machine import Machine, Ticket
+from ..machine.compiling import compile_apart, is_compiled
+from .devices import NO_DEVICE
+from .speaker import Line, Speaker
+
+SILENT_RATE = 48_000
+WATCH_S = 0.1
+FROZEN_WATCHES = 5  # counted, not timed, so that a stall of our own does not condemn the device
+OPENING_S = 3.0  # how long the first hit waits for a device to open and make its first call
+CLOSING_S = 0.4
+
+
+class Output:
+    """Readies everything in the background, and opens no device before `start`."""
+
+    def __init__(self, machine: Machine, device: str | None, latency_s: float) -> None:
+        self.machine = machine
+        self.compiling = not is_compiled()
+        self.ready = threading.Event()  # the kernel is loaded and the voices are printed
+        self.running = threading.Event()  # and something has begun to call it
+        self.line: Line | None = None  # the one that is sounding
+        self.lost: str | None = None  # the name of a device that stopped answering
+        self.failure: PossiblesError | None = None
+        self._latency_s = latency_s
+        self.started = self._closed = False
+        self._changed = threading.Event()
+        self.speaker = Speaker(device, latency_s, self._changed)
+        self._thread = threading.Thread(target=self._serve, name="output", daemon=True)
+
+    def prepare(self) -> None:
+        """Begin to load the kernel, which keeps the interpreter busy for a moment."""
+        if not self._thread.ident:
+            self._thread.start()
+
+    def start(self) -> None:
+        self.prepare()
+        self.started = True
+        self._changed.set()
+        if self.running.is_set():
+            self.speaker.open()
+
+    def choose(self, device: str | None) -> None:
+        self.lost = None
+        self.speaker.choose(device)
+
+    @property
+    def problem(self) -> str | None:
+        """Why no device is sounding, unless none was asked for or it is only not open yet."""
+        if self.failure:
+            return str(self.failure)
+        if self.line or self.speaker.wish == NO_DEVICE:
+            return None
+        if self.lost:
+            return f'"{self.lost}" stopped answering; the sound returns when it does'
+        return self.speaker.problem and str(self.speaker.problem)
+
+    def close(self) -> None:
+        """Fade, let the fade be heard, and leave. A hung device is left behind."""
+        was_audible, self.machine.playing = self.machine.audible, False
+        deadline = time.monotonic() + CLOSING_S
+        while self.machine.audible and time.monotonic() < deadline:
+            time.sleep(0.01)
+        if was_audible:
+            time.sleep(min((line := self.line) and line.latency_s or self._latency_s, CLOSING_S))
+        self._closed = True
+        self._changed.set()
+        if self.running.is_set():
+            self._thread.join(CLOSING_S)
+        self.speaker.close(CLOSING_S)
+
+    def _serve(self) -> None:
+        compile_apart()
+        if self._closed:
+            return
+        Ticket().run_silent_clock()  # without a grant this only loads the kernel
+        self.compiling = False
+        try:
+            self.speaker.looked.wait(OPENING_S)
+            self.machine.tune(device.rate if (device := self.speaker.device) else SILENT_RATE)
+            self.ready.set()
+            self._wait_until(lambda: self.started)
+            if not self._closed:
+                self.speaker.open()
+            self._await_first_line()
+            while not self._closed:
+                if line := self._calling_line():
+                    self._run_on(line)
+                else:
+                    self._run_silently()
+        except PossiblesError as error:
+            self.failure = error
+            self.ready.set()
+            self.running.set()
+
+    def _await_first_line(self) -> None:
+        deadline = time.monotonic() + OPENING_S
+        while self.speaker.device and not self._calling_line() and time.monotonic() < deadline:
+            if self._closed:
+                return
+            time.sleep(0.002)
+
+    def _calling_line(self) -> Line | None:
+        line = self.speaker.line
+        return line if line and line.ticket.calls and not line.done.is_set() else None
+
+    def _run_on(self, line: Line) -> None:
+        self.machine.tune(line.rate)
+        line.ticket.grant(self.machine, line.latency_s)
+        self.line, self.lost = line, None
+        self.running.set()
+        watches = FROZEN_WATCHES + int(2 * line.latency_s / WATCH_S)
+        self._watch(line, watches, lambda: False)
+        line.ticket.revoke()
+        self.line = None
+        time.sleep(0.005)  # a call that began before the ticket was revoked is over by then
+
+    def _run_silently(self) -> None:
+        ticket = Ticket()
+        ticket.grant(self.machine, self._latency_s)
+        clock = threading.Thread(target=ticket.run_silent_clock, name="silent clock", daemon=True)
+        clock.start()
+        self.running.set()
+        while not (self._closed or self._calling_line()):
+            self._wait_until(lambda: (line := self.speaker.line) and not line.done.is_set())
+            if (line := self.speaker.line) and not self._closed:
+                self._watch(line, int(OPENING_S / WATCH_S), self._calling_line)
+        ticket.revoke()
+        clock.join()
+
+    def _watch(self, line: Line, patience: int, enough: Callable[[], object]) -> None:
+        """Wait on a line, and give it up if it makes no call for `patience` watches."""
+        calls, silent_watches = line.ticket.calls, 0
+        while not (self._closed or line.done.is_set() or enough()):
+            self._changed.wait(WATCH_S)
+            self._changed.clear()
+            silent_watches = silent_watches + 1 if line.ticket.calls == calls else 0
+            calls = line.ticket.calls
+            if silent_watches >= patience:
+                self.lost = line.device.name
+                line.done.set()
+
+    def _wait_until(self, condition: Callable[[], object]) -> None:
+        while not (self._closed or condition()):
+            self._changed.wait()
+            self._changed.clear()

@@ -1,0 +1,88 @@
+"""The user's `config.toml`. A mistake in it is named, and the default serves in its place."""
+
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from .files import FileError, replacing, user_folder
+
+LATENCY_MS = (1, 1000)
+EAR_DELAY_MS = (0, 5000)
+
+
+@dataclass(frozen=True)
+class Preferences:
+    theme: str | None = None
+    device: str | None = None
+    latency_ms: float = 35
+    ear_delay_ms: float = 0  # how long a listener to the stream waits for the sound
+    keys: dict[str, Any] = field(default_factory=dict)  # the screen knows what may be in here
+    mistakes: tuple[str, ...] = ()
+
+
+Rule = tuple[Callable[[Any], bool], str]
+
+
+def _between(low: float, high: float) -> Rule:
+    def fits(value: Any) -> bool:
+        return type(value) in (int, float) and low <= value <= high
+
+    return fits, f"a number from {low} to {high}"
+
+
+_TEXT: Rule = (lambda value: isinstance(value, str) and bool(value), "a name in quotes")
+_RULES: dict[str, Rule] = {
+    "theme": _TEXT,
+    "device": _TEXT,
+    "latency_ms": _between(*LATENCY_MS),
+    "ear_delay_ms": _between(*EAR_DELAY_MS),
+    "keys": (lambda value: isinstance(value, dict), "a table, under [keys]"),
+}
+
+
+def preferences_path() -> Path:
+    return user_folder("config") / "config.toml"
+
+
+def mistake(what: str) -> str:
+    return f"{preferences_path()}: {what}"
+
+
+def read_preferences() -> Preferences:
+    try:
+        written = tomllib.loads(_text())
+    except (OSError, ValueError) as error:
+        return Preferences(mistakes=(mistake(f"{error}; using the defaults"),))
+    kept, mistakes = {}, []
+    for name, value in written.items():
+        if name not in _RULES:
+            mistakes.append(mistake(f'"{name}" is not a setting; there are {", ".join(_RULES)}'))
+        elif _RULES[name][0](value):
+            kept[name] = value
+        else:
+            mistakes.append(mistake(f"{name} must be {_RULES[name][1]}; using its default"))
+    return Preferences(**kept, mistakes=tuple(mistakes))
+
+
+def keep_preference(name: str, value: object) -> None:
+    """Write one setting, or remove it for None, and leave the rest of the file as it was typed."""
+    import tomlkit
+
+    path = preferences_path()
+    try:
+        document = tomlkit.parse(_text())
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except (OSError, ValueError) as error:
+        raise FileError(mistake(f"{error}; {name} is not kept")) from error
+    if value is None:
+        document.pop(name, None)
+    else:
+        document[name] = value
+    with replacing(path) as draft:
+        draft.write_text(tomlkit.dumps(document), "utf-8")
+
+
+def _text() -> str:
+    return path.read_text("utf-8-sig") if (path := preferences_path()).exists() else ""

@@ -1,0 +1,112 @@
+"""Every call that differs from one platform, or one Python, to the next."""
+
+import ctypes
+import mmap
+import os
+import select
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+if sys.platform == "linux":
+    PORTAUDIO_FIX = "install it (Debian, Ubuntu: sudo apt install libportaudio2)"
+else:
+    PORTAUDIO_FIX = "reinstall the sounddevice package"
+
+
+def native_clock() -> int:
+    """The address of C's `time.perf_counter_ns`, which needs no GIL: `f(int64 *ns, NULL)`."""
+    new = sys.version_info >= (3, 13)
+    return _address("PyTime_PerfCounterRaw" if new else "_PyTime_GetPerfCounterWithInfo")
+
+
+def native_sleep() -> tuple[int, int]:
+    """A sleep that needs no GIL, `f(lock, microseconds, 0)`, and the lock that it waits on."""
+    allocate = ctypes.PYFUNCTYPE(ctypes.c_void_p)(_address("PyThread_allocate_lock"))
+    return _address("PyThread_acquire_lock_timed"), allocate()
+
+
+def _address(name: str) -> int:
+    return ctypes.cast(ctypes.pythonapi[name], ctypes.c_void_p).value or 0
+
+
+def shared_memory(name: str, size: int, *, create: bool) -> mmap.mmap:
+    """Memory that only this user can open. Whoever does not create it can only read."""
+    access = mmap.ACCESS_WRITE if create else mmap.ACCESS_READ
+    if sys.platform == "win32":
+        return mmap.mmap(-1, size, tagname=name, access=access)
+    # `SharedMemory` would unlink it when its first reader exits, before Python 3.13.
+    import _posixshmem
+
+    flags = os.O_RDWR | os.O_CREAT | os.O_EXCL if create else os.O_RDONLY
+    descriptor = _posixshmem.shm_open(f"/{name}", flags, 0o600)
+    try:
+        if create:
+            os.ftruncate(descriptor, size)
+        return mmap.mmap(descriptor, size, access=access)
+    finally:
+        os.close(descriptor)
+
+
+def remove_shared_memory(name: str) -> None:
+    if sys.platform != "win32":  # there it goes with its last user
+        import _posixshmem
+
+        with suppress(OSError):
+            _posixshmem.shm_unlink(f"/{name}")
+
+
+def start_module(name: str, *arguments: str, **pipes: Any) -> "subprocess.Popen[bytes]":
+    """Run one of our modules in a process of its own, out of reach of the terminal's signals."""
+    command = [sys.executable, "-P", "-m", name, *arguments]
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL} | pipes
+    return subprocess.Popen(command, start_new_session=True, **pipes)
+
+
+def on_termination(handle: Callable[[], None]) -> None:
+    """Call `handle`, instead of dying, on each signal that asks a program to end."""
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, lambda *_: handle())
+
+
+def terminal_is_gone(wait_s: float) -> bool:
+    """Wait a little for the terminal to hang up, which it can do without sending SIGHUP."""
+    if sys.platform == "win32":  # closing a console always ends its programs
+        import time
+
+        time.sleep(wait_s)
+        return False
+    import termios
+
+    select.select([], [], [], wait_s)
+    try:
+        termios.tcgetattr(0)
+    except termios.error:
+        return True
+    return False
+
+
+@contextmanager
+def library_messages_to(log: Path) -> Iterator[None]:
+    """Send descriptor 2, where ALSA and JACK complain, to a file. Python keeps the real one."""
+    before = sys.stderr
+    before.flush()
+    try:
+        log.parent.mkdir(0o700, parents=True, exist_ok=True)
+        sink = log.open("wb")
+    except OSError:
+        sink = Path(os.devnull).open("wb")  # noqa: SIM115
+    with sink, open(os.dup(2), "w", 1, "utf-8", "backslashreplace") as real:
+        os.dup2(sink.fileno(), 2)
+        sys.stderr = sys.__stderr__ = real  # type: ignore[misc]  # Textual draws on the second
+        try:
+            yield
+        finally:
+            os.dup2(real.fileno(), 2)
+            sys.stderr = sys.__stderr__ = before  # type: ignore[misc,assignment]

@@ -73,7 +73,7 @@ class Integrator:
         whole, filled = divmod(self._filled + block.shape[1], self._hop)
         energies = np.zeros((len(block), whole + 1))
         for channel, state, row in zip(block, self._states, energies, strict=True):
-            signal = np.ascontiguousarray(channel, dtype=np.float64)
+            signal = np.ascontiguousarray(channel, np.float32 if channel.itemsize <= 4 else float)
             k_weight(signal, self._taps, state, self._filled, self._hop, row)
         first, *rest = np.einsum("c,ch", weights, energies).tolist()
         self._energies[-1] += first

@@ -9,12 +9,13 @@ from typing import Any
 
 import orjson
 
+from ... import printable
 from ..tree import MAX_MOTIFS, Tree
 from .errors import NewerFormatError, ScoreError, UnreadableError
 from .score import Score
 from .settings_json import read_settings
 from .tree_json import NODE_KEYS, TOO_DEEP, TOO_MANY, NodeReader
-from .values import Mendings, members, shown, whole
+from .values import SHOWN_CHARACTERS, Mendings, members, shown, whole
 from .writing import FORMAT, TOY
 
 MAX_FILE_BYTES = 64 << 20
@@ -84,7 +85,9 @@ def _document(data: bytes) -> dict[str, Any]:
         place = f"line {error.lineno}, column {error.colno}"
         if "depth" in error.msg:
             raise ScoreError(f"{place} is too deep; {TOO_DEEP}") from None
-        raise ScoreError(f"{place} is not valid JSON: {error.msg}") from None
+        word = "".join(text[error.pos : error.pos + SHOWN_CHARACTERS].split()[:1])
+        near = f", at {printable(word)}" if word else ""
+        raise ScoreError(f"{place} is not valid JSON: {error.msg}{near}") from None
 
 
 def _score(document: dict[str, Any], folder: Path) -> Score:

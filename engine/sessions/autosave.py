@@ -30,8 +30,9 @@ class Autosave:
         self._thread.join()
 
     def _watch(self) -> None:
-        keeper, asked_s = self._keeper, None
-        while not self._stopped.wait(RETRY_S if keeper.trouble else POLL_S):
+        keeper, asked_s, due_s = self._keeper, None, time.monotonic() + POLL_S
+        while not self._stopped.wait(RETRY_S if keeper.trouble else due_s - time.monotonic()):
+            due_s = time.monotonic() + POLL_S  # after a slow save, the next is due at once
             is_safe = keeper.save()
             # A window that cannot save stays, since leaving would cost its work.
             if not (is_safe and keeper.lock.is_asked_for()):
@@ -48,8 +49,10 @@ def rescue(score: Score) -> Path | None:
     """Write a score that its session could not keep, wherever there is room."""
     data = Snapshot.of(score).encode()
     name = f"possibles-rescued-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}.json"
-    for folder in (lambda: user_folder("state"), lambda: Path(tempfile.gettempdir())):
-        with suppress(OSError, FileError):
-            write_private(path := folder() / name, data)
-            return path
+    with suppress(FileError):
+        write_private(path := user_folder("state") / name, data)
+        return path
+    with suppress(OSError, FileError):
+        write_private(path := Path(tempfile.gettempdir(), name), data)
+        return path
     return None

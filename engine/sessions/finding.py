@@ -99,7 +99,10 @@ def _autosaved(folder: Folder, about: About) -> Found:
     if signature:
         try:
             data = file_bytes(folder.autosave)
-            return Found(parse_score(data, folder.autosave), about, signature, data, is_saved=True)
+            score = parse_score(data, folder.autosave)
+            # Damage can leave good JSON, but nothing that we write needs mending.
+            if not score.notices or not _is_sound(folder.spare):
+                return Found(score, about, signature, data, is_saved=True)
         except (NewerFormatError, UnreadableError) as error:
             untouched = "it is left untouched, and --session NAME opens another"
             raise SessionError(f"{error} ({untouched})") from error
@@ -117,3 +120,9 @@ def _autosaved(folder: Folder, about: About) -> Found:
     if is_damaged:
         score.notices.append(f"{fault} and no earlier state is left, so it starts afresh.")
     return Found(score, about, signature, is_damaged=is_damaged)
+
+
+def _is_sound(path: Path) -> bool:
+    with suppress(ScoreError):
+        return not read_score(path).notices
+    return False

@@ -2,9 +2,7 @@
 
 import os
 import threading
-import time
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -12,14 +10,13 @@ from ..score import Score, ScoreError, read_score
 from ..score.reading import file_bytes, parse_score
 from ..score.writing import write_score_bytes
 from .autosave import Autosave, rescue
-from .finding import Found, find
-from .folder import About, Folder, Tie, folder_tied_to, same_file
+from .finding import Found
+from .folder import About, Folder, Tie, same_file
+from .joining import join, join_file, keep, wait_for
 from .keeper import Keeper
 from .locks import Lock, lock_new
 from .names import DEFAULT, SessionError, key
 from .snapshot import Snapshot, digest, stamp
-
-TAKE_OVER_S = 6.0
 
 
 class Session:
@@ -36,14 +33,10 @@ class Session:
     def open(cls, name: str | None = None, path: Path | None = None) -> Self:
         """A session by name, a file as a session of its own, or a file imported into a session."""
         if path and name is None:
-            folder = folder_tied_to(path)
-            if folder is None:
-                file_bytes(path)  # refuse a mistyped path before anything is made for it
-                return cls(_keep(lock_new(path.name), path))
-            return cls(_join(folder, path))
+            return cls(join_file(path))
         folder = Folder(DEFAULT if name is None else name)
         imported = read_score(path) if path else None
-        keeper = _join(folder)
+        keeper = join(folder)
         if imported:
             if folder.exists() and not keeper.copy_of:
                 keeper.remember("import", Snapshot.of(keeper.score))
@@ -124,8 +117,8 @@ class Session:
         if self.copy_of is None:
             raise SessionError(f"{self.name} is not a copy, so there is nothing to take over")
         lock = Lock(Folder(self.copy_of))
-        _wait_for(lock)
-        original = type(self)(_keep(lock))
+        wait_for(lock)
+        original = type(self)(keep(lock))
         try:
             self.close()
         except SessionError as error:
@@ -158,38 +151,3 @@ class Session:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def _keep(lock: Lock, path: Path | None = None) -> Keeper:
-    try:
-        return Keeper(lock, find(lock.folder, path))
-    except BaseException:
-        lock.release()
-        raise
-
-
-def _join(folder: Folder, path: Path | None = None) -> Keeper:
-    """Keep the session or, if another window holds it, a copy."""
-    lock = Lock(folder)
-    if not lock.is_refused():
-        return _keep(lock, path)
-    keeper = Keeper(lock, replace(find(folder, path), displaced=None))
-    keeper.become_copy(is_kept_elsewhere=True)
-    return keeper
-
-
-def _wait_for(lock: Lock) -> None:
-    name, deadline_s = lock.folder.name, time.monotonic() + TAKE_OVER_S
-    try:
-        while not lock.acquire():
-            if time.monotonic() > deadline_s:
-                raise SessionError(
-                    f"the window that holds {name} did not let go; "
-                    "it is suspended or cannot save, so quit it there"
-                )
-            lock.ask()
-            time.sleep(0.05)
-    except OSError as error:
-        raise SessionError(f"cannot ask for session {name}: {error.strerror}") from error
-    finally:
-        lock.withdraw()

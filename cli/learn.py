@@ -5,8 +5,9 @@ from pathlib import Path
 import click
 
 from ..engine.files import check_writable
+from ..engine.midi import SUFFIXES
 from ..engine.midi.growing import PARSES
-from ..engine.midi.learning import GRIDS, SUFFIXES, learn
+from ..engine.midi.learning import GRIDS, learn
 from ..engine.score import write_score
 from . import options
 

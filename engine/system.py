@@ -3,7 +3,6 @@
 import ctypes
 import mmap
 import os
-import select
 import signal
 import subprocess
 import sys
@@ -16,6 +15,9 @@ if sys.platform == "linux":
     PORTAUDIO_FIX = "install it (Debian, Ubuntu: sudo apt install libportaudio2)"
 else:
     PORTAUDIO_FIX = "reinstall the sounddevice package"
+
+# Off with colours, mouse, focus and paste reports, the kitty keys and the second screen.
+LEAVE_SCREEN = b"\x1b[m\x1b[?1000;1003;1004;1006;1015;1016;2004;2026;2048l\x1b[<u\x1b[?1049l\x1b[?7;25h"
 
 
 def native_clock() -> int:
@@ -75,21 +77,26 @@ def on_termination(handle: Callable[[], None]) -> None:
             signal.signal(number, lambda *_: handle())
 
 
-def terminal_is_gone(wait_s: float) -> bool:
-    """Wait a little for the terminal to hang up, which it can do without sending SIGHUP."""
-    if sys.platform == "win32":  # closing a console always ends its programs
-        import time
+def terminal_is_gone() -> bool:
+    """Whether the terminal has hung up, which it can do without sending SIGHUP."""
+    return not os.isatty(0)
 
-        time.sleep(wait_s)
-        return False
+
+def remember_terminal() -> Callable[[], None]:
+    """A way to put the terminal back as it is now, as far as that can be done without waiting."""
+    if sys.platform == "win32":  # a console never stops reading
+        return lambda: None
     import termios
 
-    select.select([], [], [], wait_s)
-    try:
-        termios.tcgetattr(0)
-    except termios.error:
-        return True
-    return False
+    modes, name = termios.tcgetattr(0), os.ttyname(0)
+
+    def restore() -> None:
+        with suppress(OSError, termios.error):
+            termios.tcsetattr(0, termios.TCSANOW, modes)
+            termios.tcflush(0, termios.TCOFLUSH)
+            os.write(os.open(name, os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY), LEAVE_SCREEN)
+
+    return restore
 
 
 @contextmanager

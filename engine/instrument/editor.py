@@ -6,8 +6,8 @@ from ..sessions import Session
 from ..tree import ROOT, Motifs, Symbol
 from ..tree.hand import Hand
 from ..tree.outline import Outline
-from .question import Asker
 from ..words import counted
+from .question import Asker
 
 
 class Editor:

@@ -15,17 +15,16 @@ class Figures:
         self._work: Future[Statistics | None] | None = None
         self._worker = ThreadPoolExecutor(1, "figures")
 
-    def refresh(self, score: Score, *, at_leisure: bool) -> None:
-        """Bring `latest` up to date, or nearer to it. Only `at_leisure` starts long work."""
+    def refresh(self, score: Score) -> bool:
+        """Bring `latest` up to date, or nearer to it. Returns whether it is."""
         if self._work and self._work.done():
             self.latest, self._work = self._work.result(), None
         tree, bias, cells_per_bar = score.tree, score.settings.bias, score.settings.cells_per_bar
         asked = (tree, tree.version, bias, cells_per_bar)
-        if asked == self._asked:
-            return
-        if tree.arena_nodes <= QUICK_NODES:
+        if asked != self._asked and tree.arena_nodes <= QUICK_NODES:
             self.latest, self._work = statistics(tree, bias, cells_per_bar), None
             self._asked = asked
-        elif at_leisure and not self._work:
+        elif asked != self._asked and not self._work:
             self._work = self._worker.submit(statistics, tree, bias, cells_per_bar)
             self._asked = asked
+        return not self._work

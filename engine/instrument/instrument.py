@@ -69,8 +69,12 @@ class Instrument:
         """Show a line for a few seconds."""
         self.message, self._message_ends_s = message, time.monotonic() + MESSAGE_S
 
+    def answer_press(self, act: str, play_key: str) -> None:
+        """Until the machine has run, a press that made no sound could be taken for a fault."""
+        if not (self.rig.output.started or self.message):
+            self.say(f"{act} makes no sound. Only the machine does: press {play_key} to play.")
+
     def play_or_stop(self) -> None:
-        self.message = None
         if self.machine.playing:
             self.rig.stop()
         else:
@@ -127,7 +131,8 @@ class Instrument:
             self.notices.append(str(error))
         while self.session.notices:
             self.notices.append(self.session.notices.pop(0))
-        self.figures.refresh(self.session.score, at_leisure=True)
+        if not self.figures.refresh(self.session.score):
+            waits.append(3 * SOON_S)
         self.machine.tidy()
         return min(waits)
 

@@ -35,11 +35,17 @@ class Asker:
         self.question: Question | None = None
 
     def ask(self, act: str, text: str, on_yes: Callable[[], None], now_s: float) -> None:
-        """A press of the key for `act`. Call `settle` first."""
+        """A press of the key for `act`, which `interrupt` has been told of."""
         if self.question and self.question.act == act:
             self.question.press(now_s)
         else:
             self.question = Question(act, text, on_yes, now_s)
+
+    def interrupt(self, act: str, now_s: float) -> None:
+        """Any act is about to be done. All but the question's own close it."""
+        self.settle(now_s)
+        if self.question and self.question.act != act:
+            self.close()
 
     def settle(self, now_s: float) -> None:
         """Let time pass: an answer that no repeat has followed is a yes, and no answer is a no."""

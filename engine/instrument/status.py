@@ -9,6 +9,7 @@ from ..score import Settings
 from ..tree import SOUNDS
 from ..tree.odds import Statistics
 from ..words import counted
+from .instrument import Instrument
 
 
 class State(Enum):
@@ -34,10 +35,9 @@ class Whereabouts:
     is_heard: bool  # or would be, on Play
 
 
-def status(
-    rig: Rig, motifs: int, settings: Settings, figures: Statistics | None, play: str
-) -> Status:
+def status(instrument: Instrument, play: str) -> Status:
     """`play` names the key that starts the machine."""
+    rig, motifs = instrument.rig, len(instrument.editor.tree)
     if not rig.machine.playing:
         start = "Stopped" if rig.output.started else "Not started"
         return Status(State.STOPPED, f"{start}: press {play} and the machine walks the tree aloud.")
@@ -45,7 +45,7 @@ def status(
         return Status(State.WARMING, "Starting: the machine will play as soon as it is ready.")
     if not motifs:
         return Status(State.NOTHING_WRITTEN, "Nothing written: the machine walks an empty tree.")
-    if why := _why_shut(settings, figures):
+    if why := _why_shut(instrument.settings, instrument.figures.latest):
         return Status(State.SHUT, f"Shut: {why}.")
     if not whereabouts(rig).is_heard:
         return Status(State.NO_OUTPUT, "No output: the machine is walking by a silent clock.")

@@ -18,7 +18,6 @@ from .reading import MidiError
 from .report import Report
 
 GRIDS = {4 * cells: cells for cells in GRID_WORDS}  # by their share of a whole note: 8, 12, 16
-SUFFIXES = (".mid", ".midi", ".smf", ".rmi", ".kar")
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 NOTES = (36, 38, 56, 49)  # by symbol: kick, snare, cowbell, crash
 DRUM_CHANNEL = 10  # as musicians count, from 1; a status byte holds one less
 VELOCITY = 100
+SUFFIXES = (".mid", ".midi", ".smf", ".rmi", ".kar")
 
 NOTE_OFF, NOTE_ON, SYSEX, ESCAPE, META = 0x80, 0x90, 0xF0, 0xF7, 0xFF
 TEXT, MARKER, END_OF_TRACK, TEMPO, TIME_SIGNATURE = 0x01, 0x06, 0x2F, 0x51, 0x58

@@ -59,7 +59,7 @@ class Output:
             return None
         if self.lost:
             return f'"{self.lost}" stopped answering; the sound returns when it does'
-        return self.speaker.problem and str(self.speaker.problem)
+        return str(problem) if (problem := self.speaker.problem) else None
 
     def close(self) -> None:
         """Fade, let the fade be heard, and leave. A hung device is left behind."""
@@ -68,7 +68,7 @@ class Output:
         while self.machine.audible and time.monotonic() < deadline:
             time.sleep(0.01)
         if was_audible:
-            time.sleep(min((line := self.line) and line.latency_s or self._latency_s, CLOSING_S))
+            time.sleep(min(((line := self.line) and line.latency_s) or self._latency_s, CLOSING_S))
         self._closed = True
         self._changed.set()
         if self.running.is_set():

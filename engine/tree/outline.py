@@ -44,6 +44,7 @@ class Outline:
         self.tree = tree
         self._folds, self._opened = opened is not None, opened or set()
         self._finger, self._above_finger = ROOT, {ROOT}
+        self.version = 0  # moves with every fold
 
     def follow(self, finger: int) -> None:
         if finger != self._finger:
@@ -57,9 +58,11 @@ class Outline:
 
     def open(self, node: int) -> None:
         self._opened.add(node)
+        self.version += 1
 
     def close(self, node: int) -> None:
         self._opened.discard(node)
+        self.version += 1
 
     def spread(self, top: int, rows: int, bias: float) -> None:
         """Open as much under `top` as fits in that many rows: forks first, then the likeliest."""
@@ -113,7 +116,7 @@ class Outline:
 
     def rows(self, top: int, bias: float) -> Iterator[Row]:
         """The rows from `top` to the end."""
-        waiting, row = [], Row(ROOT, 1.0, 1.0, ())
+        waiting, row = list[Row](), Row(ROOT, 1.0, 1.0, ())
         for step in self.tree.path(top):
             branches = self._branches(row, bias)
             while (row := branches.pop(0)).node != step:

@@ -1,0 +1,1 @@
+"""Dialogs: boxes over the surface. The music goes on under them."""

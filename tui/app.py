@@ -1,0 +1,182 @@
+"""The application: it composes the surface, routes keys to acts, and keeps time."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, ClassVar
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual import events
+from textual._compositor import ChopsUpdate, LayoutUpdate
+from textual.app import App
+from textual.screen import Screen
+from textual.widget import Widget
+
+from .. import PossiblesError, printable
+from ..engine.instrument import Instrument
+from ..engine.instrument.editor import Editor
+from ..engine.preferences import mistake
+from .acts import ACTS, GENERAL, MIX, PLAY, SESSIONS, Act
+from .inks import THEMES, Inks
+from .keymap import Keymap
+from .surface import Surface
+from .widgets.canvas import Canvas, Desk, Do
+from .wire import Difference, Shown
+
+NOTICE_S = 12.0
+
+
+class Possibles(App[None]):
+    CSS_PATH = "possibles.tcss"
+    ALLOW_SELECT = False
+    ENABLE_COMMAND_PALETTE = False  # ours lists the acts, and opens through the keymap
+    BINDINGS: ClassVar[list[Any]] = []
+
+    def __init__(self, instrument: Instrument) -> None:
+        super().__init__()
+        self.instrument = instrument
+        self.press = ("", 0.0)  # the key of the act in hand, and when it came
+        self.animation_level = "none"
+        keymap = Keymap({act.name: act.keys for act in ACTS.values()}, instrument.preferences.keys)
+        instrument.notices += [mistake(f"{text} under [keys]") for text in keymap.mistakes]
+        self.desk = Desk(instrument, keymap, Inks(THEMES[0]))
+        for theme in THEMES:
+            self.register_theme(theme)
+        if (wish := instrument.preferences.theme or "dark") not in self.available_themes:
+            instrument.notices.append(mistake(f'there is no theme "{wish}"; using the default'))
+        self.wear(wish if wish in self.available_themes else "dark")
+        self.surface = Surface(self.desk)
+        self._woken = asyncio.Event()
+        self._shown: Shown = {}
+
+    @property
+    def editor(self) -> Editor:
+        return self.instrument.editor
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.surface
+
+    def on_mount(self) -> None:
+        self.run_worker(self._keep_time())
+
+    def on_ready(self) -> None:
+        self.instrument.rig.output.prepare()
+
+    async def on_event(self, event: events.Event) -> None:
+        """Keys are acted on here, in the order that they came, whatever has the focus."""
+        if isinstance(event, events.Key) and not event.is_forwarded and (act := self._act(event)):
+            self.perform(act, event.time, event.key if event.key in self._arrows else "")
+        else:
+            await super().on_event(event)
+
+    def on_do(self, message: Do) -> None:
+        if isinstance(message.what, str):
+            self.perform(ACTS[message.what], message.time, "it")
+        else:
+            self.instrument.asker.close()
+            self.attempt(message.what)
+            self.instrument.answer_press("That", self.desk.keymap.key("play"))
+
+    def on_resize(self) -> None:
+        self._shown.clear()
+
+    def on_descendant_focus(self) -> None:
+        self._woken.set()
+
+    def perform(self, act: Act, time_s: float | None = None, key: str = "") -> None:
+        instrument, asker = self.instrument, self.instrument.asker
+        self.press = (key or self.desk.keymap.key(act.name) or "it", time_s or time.monotonic())
+        asker.interrupt(act.name, self.press[1])
+        instrument.message = None
+        self.attempt(lambda: act.run(self))
+        if act.group not in (PLAY, SESSIONS, GENERAL):
+            instrument.answer_press(act.title, self.desk.keymap.key("play"))
+
+    def attempt(self, work: Callable[[], object]) -> None:
+        """Do something that a user may have got wrong, and show what came of it."""
+        try:
+            work()
+        except PossiblesError as error:
+            self.tell(str(error))
+        self._woken.set()
+
+    def in_background(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
+        """Do slow work off the keys' thread, and hand its result back on it."""
+
+        async def run() -> None:
+            try:
+                result = await asyncio.to_thread(work)
+            except PossiblesError as error:
+                self.tell(str(error))
+            else:
+                self.attempt(lambda: then(result))
+
+        self.run_worker(run())
+
+    def tell(self, notice: str) -> None:
+        """Show something that should not be missed."""
+        self.notify(printable(notice), timeout=NOTICE_S, markup=False)
+
+    def ask_to_quit(self) -> None:
+        if self.instrument.machine.playing:
+            key, time_s = self.press
+            text = f"Quit while playing? Press {key} again."
+            self.instrument.asker.ask("quit", text, self.exit, time_s)
+        else:
+            self.exit()
+
+    def leave(self, status: int, farewell: str | None) -> None:
+        """`exit` from another thread, without waiting for it."""
+        if self._loop:
+            message = farewell and Text(printable(farewell))
+            self._loop.call_soon_threadsafe(self.exit, None, status, message)
+
+    def wear(self, name: str) -> None:
+        """Take a theme or, with too few colours for it, the terminal's own."""
+        if self.no_color or self.console.color_system in ("standard", "windows"):
+            name = "ansi-dark" if self.available_themes[name].dark else "ansi-light"
+        self.theme = name
+        self.desk.inks = Inks(self.current_theme)
+
+    def offers(self, act: Act) -> bool:
+        return act.in_teaser or not self.surface.is_teaser
+
+    def _act(self, event: events.Key) -> Act | None:
+        focused, name = self.focused, self.desk.keymap.act(event)
+        if self.screen is self.surface:
+            if isinstance(focused, Canvas):
+                name = focused.arrows.get(event.key, name)
+        elif (
+            name and name != "quit_now" and not _leaves_to_the_music(self.screen, event, ACTS[name])
+        ):
+            return None
+        return ACTS[name] if name and self.offers(ACTS[name]) else None
+
+    @property
+    def _arrows(self) -> dict[str, str]:
+        return self.focused.arrows if isinstance(self.focused, Canvas) else {}
+
+    async def _keep_time(self) -> None:
+        while True:
+            self._woken.clear()
+            wait_s = self.instrument.tick()
+            while self.instrument.notices:
+                self.tell(self.instrument.notices.pop(0))
+            self.surface.redraw()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(wait_s):
+                    await self._woken.wait()
+
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        if isinstance(renderable, ChopsUpdate | LayoutUpdate):
+            renderable = Difference(renderable, self._shown)  # type: ignore[assignment]
+        super()._display(screen, renderable)
+
+
+def _leaves_to_the_music(dialog: Screen[Any], event: events.Key, act: Act) -> bool:
+    """Under a dialog the music can still be played and mixed, with keys that it has no use for."""
+    focused: Widget | None = dialog.focused
+    is_typed = focused and focused.check_consume_key(event.key, event.character)
+    return act.group in (PLAY, MIX) and not is_typed and event.key not in dialog.active_bindings

@@ -1,0 +1,104 @@
+"""The short lists: a command, the grid, the device, a theme."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ...engine.outputs.devices import NO_DEVICE, Device, DeviceError, survey_devices
+from ...engine.preferences import keep_preference
+from ...engine.score import RANGES
+from ..acts import ACTS, Act
+from .dialog import Confirm
+from .picker import Choice, Picker, matching
+
+if TYPE_CHECKING:
+    from ..app import Possibles
+
+CELL_NAMES = {2: "eighths", 3: "triplets", 4: "sixteenths"}
+QUARTERS_BY_METRE = {"4/4": 4, "3/4": 3, "2/4": 2, "5/4": 5, "6/8": 3, "7/8": 3.5, "5/8": 2.5}
+
+
+def command(app: "Possibles") -> None:
+    def perform(act: Act) -> None:
+        """An act that asks for its key again is asked about in words: it came without a key."""
+        app.perform(act)
+        if question := app.instrument.asker.question:
+            app.instrument.asker.close()
+            confirm = Confirm(act.title, question.text.partition("?")[0] + "?")
+            app.push_screen(confirm, lambda yes: app.attempt(question.on_yes) if yes else None)
+
+    keymap, acts = app.desk.keymap, [act for act in ACTS.values() if act.name != "palette"]
+    choices = [
+        Choice(act.title, "  ".join(keymap.keys(act.name)) or " ", partial(perform, act))
+        for act in acts
+        if app.offers(act)
+    ]
+    Picker("Commands", partial(matching, choices)).open(app)
+
+
+def grid(app: "Possibles") -> None:
+    settings = app.instrument.settings
+
+    def choice(label: str, per_beat: int, per_bar: int) -> Choice:
+        def run() -> None:
+            app.instrument.set("cells_per_beat", per_beat)
+            app.instrument.set("cells_per_bar", per_bar)
+            app.instrument.say(f"The grid is {CELL_NAMES[per_beat]}, {per_bar} to the bar.")
+
+        now = (per_beat, per_bar) == (settings.cells_per_beat, settings.cells_per_bar)
+        return Choice(label, f"{per_beat} cells a beat, {per_bar} a bar" + " (now)" * now, run)
+
+    def offer(text: str) -> list[Choice]:
+        low, high = RANGES["cells_per_bar"]
+        if re.fullmatch(r"\s*[0-9]{1,2}\s*", text) and low <= (cells := int(text)) <= high:
+            return [choice(f"{cells} {name}", beat, cells) for beat, name in CELL_NAMES.items()]
+        return matching(metres, text)
+
+    metres = [
+        choice(f"{metre} in {name}", per_beat, int(quarters * per_beat))
+        for metre, quarters in QUARTERS_BY_METRE.items()
+        for per_beat, name in CELL_NAMES.items()
+        if quarters * per_beat % 1 == 0
+    ]
+    Picker("Grid", offer, "A metre, or the number of cells in a bar (1 to 64)").open(app)
+
+
+def device(app: "Possibles") -> None:
+    output = app.instrument.rig.output
+
+    def choose(name: str | None) -> None:
+        output.choose(name)
+        keep_preference("device", name)
+
+    def survey() -> list[Device]:
+        try:
+            return survey_devices()
+        except DeviceError as error:
+            app.instrument.notices.append(f"No sound devices: {error}.")
+            return []
+
+    def choices(devices: list[Device]) -> Iterator[Choice]:
+        held = [output.line.device] if output.line else []  # a survey misses one that is in use
+        named = {None: ("The system's default", "")}
+        named |= {d.name: (d.name, f"{d.system}, {d.rate / 1000:g} kHz") for d in held + devices}  # type: ignore[misc]
+        named |= {NO_DEVICE: (NO_DEVICE, "no sound here")}  # type: ignore[dict-item]
+        for name, (label, detail) in named.items():
+            now = " (now)" * (name == output.speaker.wish)
+            yield Choice(label, f"{detail}{now}".strip(), partial(choose, name))
+
+    def show(devices: list[Device]) -> None:
+        Picker("Sound device", partial(matching, list(choices(devices)))).open(app)
+
+    app.instrument.say("Looking for devices…")
+    app.in_background(survey, show)
+
+
+def theme(app: "Possibles") -> None:
+    def choose(name: str) -> None:
+        app.wear(name)
+        keep_preference("theme", name)
+
+    names = sorted(app.available_themes, key=lambda name: (name not in ("dark", "light"), name))
+    choices = [Choice(name, "(now)" * (name == app.theme), partial(choose, name)) for name in names]
+    Picker("Theme", partial(matching, choices)).open(app)

@@ -1,0 +1,76 @@
+"""The idea in a few lines, and the keys as this user has them."""
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import Static
+
+from ... import printable
+from ..widgets.canvas import Desk
+from ..widgets.hints import WRITES
+from .dialog import Dialog
+
+if TYPE_CHECKING:
+    from ..app import Possibles
+
+IDEA = (
+    "You never place a note. You write a [b]tree[/] of what may follow what and [b]weight[/] its "
+    "branches; the machine [b]○[/] walks it aloud, root to leaf, a phrase at a time. You write from "
+    "the finger [$primary]■[/], in silence. A bar is the weight that you wrote; an edge is its odds "
+    "now. [b]Bias[/] leans the odds: −1 to the heavy, +0.5 to all alike, +1 to the light."
+)
+# The acts of a line, or its keys if they cannot be changed, and what they do.
+KEYS = (
+    (WRITES, "write ● ◆ ▲ ✱ ·"),
+    ("lighter heavier", "lighter (or cut), heavier"),
+    ("step_back", "step back"),
+    ("undo redo", "undo, redo"),
+    ("copy graft", "copy branch, graft it"),
+    ("forget", "forget the tree"),
+    ("=← →", "to parent, into branch"),
+    ("=↑ ↓", "among siblings"),
+    ("previous_row next_row", "row by row"),
+    ("previous_fork next_fork", "fork by fork"),
+    ("fold", "fold, unfold"),
+    ("root", "to the root"),
+    ("=tab", "next control"),
+    ("palette", "every command"),
+    ("quit", "quit"),
+    ("play", "play, stop"),
+    ("bias_down bias_up bias_reset", "bias down, up, centre"),
+    ("bias_down_fine bias_up_fine", "bias, finely"),
+    ("bpm_down bpm_up bpm_down_far bpm_up_far", "tempo by 1, by 10"),
+    ("go_home", "send the machine home"),
+    ("mute_kick mute_snare mute_cowbell mute_crash", "mute"),
+    ("cue_5 cue_6 cue_7 cue_8 cue_9", "cue a session"),
+    ("assign_5 … assign_9", "put this one on a key"),
+    ("open", "switch session, load"),
+    ("save", "save to a file"),
+)
+KEY_COLUMNS, WORD_COLUMNS = 10, 27
+
+
+class Help(Dialog[None]):
+    BINDINGS: ClassVar[list[Any]] = [("question_mark,q", "dismiss")]
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._keymap = desk.keymap
+
+    def compose(self) -> ComposeResult:
+        entries = [self._entry(acts, words) for acts, words in KEYS]
+        rows = len(entries) if self.app.size.width < 80 else (len(entries) + 1) // 2
+        lines = [Content().join(entries[row::rows]).rstrip() for row in range(rows)]
+        with self.box("possibles", "esc closes"):
+            yield Static(Content.from_markup(f"{IDEA}\n"))
+            yield Static(Content("\n").join(lines))
+
+    def _entry(self, acts: str, words: str) -> Content:
+        named = [act if act == "…" else self._keymap.key(act) for act in acts.split()]
+        keys = acts[1:] if acts.startswith("=") else printable(" ".join(named))
+        return Content.assemble((f"{keys:>{KEY_COLUMNS}} ", "$primary"), f"{words:<{WORD_COLUMNS}}")
+
+
+def show(app: "Possibles") -> None:
+    app.push_screen(Help(app.desk))

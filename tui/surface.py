@@ -1,0 +1,88 @@
+"""The one screen: where each widget stands. The stylesheet rearranges it for each size."""
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.screen import Screen
+from textual.widget import Widget
+
+from .acts import MASTER_LABELS
+from .widgets.buttons import PlayButton, WeighButton
+from .widgets.canvas import Canvas, Desk
+from .widgets.fader import BiasFader, Fader, TempoFader
+from .widgets.figures import FiguresView
+from .widgets.finger import FingerLine
+from .widgets.hints import Hints, Invitation
+from .widgets.outline import OutlineView
+from .widgets.status import StatusLines
+from .widgets.strips import Strips
+from .widgets.title import Title
+from .widgets.trace import TraceView
+
+TEASER_COLUMNS, TEASER_LINES = 60, 12
+FULL_COLUMNS, FULL_LINES = 80, 20
+ROOMY_COLUMNS, ROOMY_LINES = 110, 38
+
+
+class Surface(Screen[None]):
+    AUTO_FOCUS = "OutlineView"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(id="surface")
+        self._desk = desk
+        self._canvases: list[Canvas] = []
+
+    def compose(self) -> ComposeResult:
+        desk = self._desk
+        self.fit(*self.app.size)
+        with Horizontal(id="header"):
+            yield from (Title(desk), PlayButton(desk), TempoFader(desk), BiasFader(desk))
+        with Horizontal(id="middle"):
+            yield _titled(OutlineView(desk), "tree")
+            with Vertical(id="side"):
+                with _titled(Horizontal(id="weigh"), "weight"):
+                    yield from (WeighButton(desk, "lighter"), WeighButton(desk, "heavier"))
+                yield _titled(FiguresView(desk), "odds")
+                with _titled(Vertical(id="master"), "master"):
+                    for name, label in MASTER_LABELS.items():
+                        yield Fader(desk, name, label=label)
+        yield from (FingerLine(desk), Strips(desk))
+        yield _titled(TraceView(desk), "trace")
+        yield from (Invitation(desk), StatusLines(desk), Hints(desk))
+
+    @property
+    def is_teaser(self) -> bool:
+        return self.has_class("teaser")
+
+    def on_mount(self) -> None:
+        self._canvases = list(self.query(Canvas))
+
+    def on_resize(self, event: events.Resize) -> None:
+        was_teaser = self.is_teaser
+        self.fit(*event.size)
+        if self.is_teaser != was_teaser or self.is_teaser:
+            self.focus_tree()
+
+    def fit(self, columns: int, lines: int) -> None:
+        teaser = columns < TEASER_COLUMNS or lines < TEASER_LINES
+        classes = {
+            "teaser": teaser,
+            "narrow": not teaser and columns < FULL_COLUMNS,
+            "short": lines < (TEASER_LINES if teaser else FULL_LINES),
+            "wide": not teaser and columns >= ROOMY_COLUMNS,
+            "roomy": columns >= ROOMY_COLUMNS and lines >= ROOMY_LINES,
+        }
+        self.update_classes(classes)
+
+    def focus_tree(self) -> None:
+        """The teaser has no tree, and gives the arrows to bias."""
+        self.set_focus(self.query_one(BiasFader if self.is_teaser else OutlineView))
+
+    def redraw(self) -> None:
+        for canvas in self._canvases:
+            canvas.redraw()
+
+
+def _titled(widget: Widget, title: str) -> Widget:
+    widget.border_title = title
+    return widget.add_class("panel")

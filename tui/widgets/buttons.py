@@ -1,0 +1,83 @@
+"""Buttons. A click or Enter presses one, and the arrows do it or its opposite."""
+
+from ...engine.tree import Symbol
+from ..inks import SOFT, Inks
+from .canvas import Canvas, Desk, Do, Line, width
+
+
+class Button(Canvas, can_focus=True):
+    FOCUS_ON_CLICK = False  # the arrows stay with the tree
+
+    def __init__(self, desk: Desk, act: str, more: str = "", less: str = "") -> None:
+        super().__init__(desk)
+        self.act, more, less = act, more or act, less or act
+        self.arrows = {"enter": act, "right": more, "up": more, "left": less, "down": less}
+
+    def face(self, ink: Inks, on: str) -> Line:
+        """What is written on it."""
+        return []
+
+    def draw(self, ink: Inks) -> list[Line]:
+        on = "focus" if self.is_focused else "button"
+        face = self.face(ink, on)
+        spare = max(self.columns - width(face), 0)
+        return [[ink(" " * (spare // 2), on=on), *face, ink(" " * (spare - spare // 2), on=on)]]
+
+    def keyed(self, ink: Inks, on: str, face: Line) -> Line:
+        """A face with the act's key before it, if there is room."""
+        key = self.desk.keymap.key(self.act)
+        keyed = [ink(f"{key} ", on=on, bold=True), *face]
+        return keyed if key and width(keyed) <= self.columns else face
+
+    def on_click(self) -> None:
+        self.post_message(Do(self.act))
+
+
+class PlayButton(Button):
+    hint = "enter or an arrow plays and stops"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, "play")
+
+    def face(self, ink: Inks, on: str) -> Line:
+        if self.instrument.machine.playing:
+            return [ink("▶ playing", "good", on=on, bold=True)]
+        return [ink("■ stopped", on=on)]
+
+
+class WeighButton(Button):
+    hint = "→ heavier, ← lighter: the branch under the finger"
+
+    def __init__(self, desk: Desk, act: str) -> None:
+        super().__init__(desk, act, "heavier", "lighter")
+
+    def face(self, ink: Inks, on: str) -> Line:
+        question = self.instrument.asker.question
+        if question and question.act == self.act:
+            return self.keyed(ink, on, [ink("cut?", "alarm", on=on, bold=True)])
+        return self.keyed(ink, on, [ink(self.act, "finger", on=on)])
+
+
+class WriteButton(Button):
+    def __init__(self, desk: Desk, symbol: Symbol) -> None:
+        super().__init__(desk, f"write_{symbol.word}", less="step_back")
+        self.symbol = symbol
+        self.hint = f"enter or → writes a {symbol.word} under the finger, ← steps back"
+
+    def face(self, ink: Inks, on: str) -> Line:
+        name = f"{self.symbol.glyph} {self.symbol.word}"
+        name = name if len(name) + 2 <= self.columns else self.symbol.word
+        return self.keyed(ink, on, [ink(name, self.symbol.word, on=on)])
+
+
+class MuteButton(Button):
+    def __init__(self, desk: Desk, sound: Symbol) -> None:
+        super().__init__(desk, f"mute_{sound.word}")
+        self.sound = sound
+        self.hint = f"enter or an arrow mutes and opens the {sound.word}"
+
+    def face(self, ink: Inks, on: str) -> Line:
+        word = "mute" if self.columns >= len("mute") else "m"
+        if self.instrument.get("mute", self.sound):
+            return self.keyed(ink, on, [ink(word.upper(), "alarm", on=on, bold=True)])
+        return self.keyed(ink, on, [ink(word, strength=SOFT, on=on)])

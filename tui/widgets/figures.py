@@ -1,0 +1,38 @@
+"""What the whole tree is likely to say, exactly, under the present bias."""
+
+from ...engine.tree import Symbol
+from ...engine.tree.odds import percent
+from ...engine.words import counted
+from ..inks import FAINT, SOFT, Inks
+from .canvas import Canvas, Line
+
+
+class FiguresView(Canvas):
+    def draw(self, ink: Inks) -> list[Line]:
+        figures, motifs = self.instrument.figures.latest, len(self.instrument.editor.tree)
+        number, _, noun = counted(motifs, "motif").partition(" ")
+        facts = [(number, noun)]
+        if figures:
+            is_wide = self.columns >= 24
+            cells = f"{figures.phrase_cells:.{figures.phrase_cells < 99.95:d}f}"
+            facts.append((cells, "cells a phrase" if self.columns >= 19 else "cells long"))
+            facts.append(
+                (percent(figures.on_bar), "end on a bar line" if is_wide else "end on bar")
+            )
+        lines = [[ink(f"{figure:>4} "), ink(text, strength=SOFT)] for figure, text in facts]
+        if not figures:
+            return lines
+        if self.lines > len(lines) + len(Symbol):
+            lines.append([])
+        for symbol in Symbol:
+            name = f" {symbol.glyph} " + f"{symbol.word:<8}" * is_wide
+            room, share = self.columns - len(name) - 4, figures.shares[symbol]
+            halves = round(2 * room * share / max(*figures.shares, 0.5))
+            bar = "━" * (halves // 2) + "╸" * (halves % 2)
+            lines.append(
+                [
+                    ink(f"{percent(share):>4}", strength=1 if share else FAINT),
+                    ink(name + bar, symbol.word, 1 if share else FAINT),
+                ]
+            )
+        return lines

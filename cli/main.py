@@ -10,7 +10,19 @@ import click
 from .. import PossiblesError, __version__, printable
 
 # Each is the `command` in the module of that name, imported only when it is wanted.
-COMMANDS = ["open", "play", "show", "walk", "learn", "sessions", "forget", "devices"]
+COMMANDS = [
+    "open",
+    "play",
+    "show",
+    "walk",
+    "render",
+    "analyze",
+    "learn",
+    "stream",
+    "sessions",
+    "forget",
+    "devices",
+]
 
 
 class Commands(click.Group):

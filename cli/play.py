@@ -49,15 +49,17 @@ def command(path: Path | None, session: str | None, bars: int | None, **routing:
 
 def _report_until(ended: threading.Event, rig: "Rig", cells: int | None) -> None:
     """Say each change in where the sound goes, until a signal or the last cell's tail."""
-    from ..engine.instrument.status import whereabouts
+    from ..engine.outputs.whereabouts import whereabouts
 
     said = ""
     while not ended.is_set():
         time.sleep(WATCH_S)
-        while rig.notices:
-            options.say(rig.notices.pop(0))
-        if (rig.output.running.is_set() or rig.output.compiling) and said != whereabouts(rig).text:
-            options.say(said := whereabouts(rig).text)
+        for notice in rig.take_notices():
+            options.say(notice)
+        if (rig.output.running.is_set() or rig.output.compiling) and said != whereabouts(
+            rig.output
+        ).text:
+            options.say(said := whereabouts(rig.output).text)
         last = rig.machine.rings.cells_after(cells - 1) if cells else []
         if last and time.perf_counter() > last[0].due_s + max(TAIL_S, last[0].length_s):
             return

@@ -17,7 +17,9 @@ else:
     PORTAUDIO_FIX = "reinstall the sounddevice package"
 
 # Off with colours, mouse, focus and paste reports, the kitty keys and the second screen.
-LEAVE_SCREEN = b"\x1b[m\x1b[?1000;1003;1004;1006;1015;1016;2004;2026;2048l\x1b[<u\x1b[?1049l\x1b[?7;25h"
+LEAVE_SCREEN = (
+    b"\x1b[m\x1b[?1000;1003;1004;1006;1015;1016;2004;2026;2048l\x1b[<u\x1b[?1049l\x1b[?7;25h"
+)
 
 
 def native_clock() -> int:
@@ -109,7 +111,7 @@ def library_messages_to(log: Path) -> Iterator[None]:
         sink = log.open("wb")
     except OSError:
         sink = Path(os.devnull).open("wb")  # noqa: SIM115
-    with sink, open(os.dup(2), "w", 1, "utf-8", "backslashreplace") as real:
+    with sink, os.fdopen(os.dup(2), "w", 1, "utf-8", "backslashreplace") as real:
         os.dup2(sink.fileno(), 2)
         sys.stderr = sys.__stderr__ = real  # type: ignore[misc]  # Textual draws on the second
         try:

@@ -1,7 +1,11 @@
 import os
+from contextlib import ExitStack, closing
 
 import pytest
 from hypothesis import settings
+
+from support.components import SoundServer
+from support.terminal import Terminal
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -15,6 +19,32 @@ def home(tmp_path, monkeypatch):
     for name in ("SSH_CONNECTION", "SSH_TTY", "TMUX", "STY", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_speakers(tmp_path_factory, monkeypatch):
+    """Without `sound_server`, a test on Linux finds no sound device."""
+    nothing = tmp_path_factory.getbasetemp() / "no-sound"
+    nothing.touch()
+    for name in ("ALSA_CONFIG_PATH", "PULSE_SERVER", "PIPEWIRE_REMOTE"):
+        monkeypatch.setenv(name, str(nothing))
+    monkeypatch.setenv("JACK_DEFAULT_SERVER", "no-sound")
+
+
+@pytest.fixture
+def sound_server(no_speakers, monkeypatch):
+    """A private PulseAudio, which every program that the test starts will find."""
+    with closing(SoundServer()) as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture
+def terminal():
+    """`terminal(*arguments)` starts the program on a pty, which is closed after the test."""
+    with ExitStack() as stack:
+        yield lambda *args, **options: stack.enter_context(closing(Terminal(*args, **options)))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from enum import Enum
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -14,8 +15,9 @@ if TYPE_CHECKING:
     from .app import Possibles
 
 Run = Callable[["Possibles"], object]
+Group = Enum("Group", "PLAY WRITE MOVE MIX SESSIONS SOUND GENERAL")
 
-PLAY, WRITE, MOVE, MIX, SESSIONS, GENERAL = "Play", "Write", "Move", "Mix", "Sessions", "General"
+PLAY, WRITE, MOVE, MIX, SESSIONS, SOUND, GENERAL = Group
 FADER_STEP = 0.05
 MASTER_LABELS = {"master": "master", "drive": "drive", "glue": "glue", "reverb": "room"}
 
@@ -24,7 +26,7 @@ MASTER_LABELS = {"master": "master", "drive": "drive", "glue": "glue", "reverb":
 class Act:
     name: str  # as config.toml knows it
     title: str
-    group: str
+    group: Group
     keys: tuple[str, ...]
     run: Run
     in_teaser: bool  # whether a narrow window offers it
@@ -35,7 +37,7 @@ def setting_name(name: str, sound: Symbol | None) -> str:
     return name if sound is None else f"{sound.word}_{name}"
 
 
-def _act(name: str, title: str, group: str, keys: str, run: Run, in_teaser: bool = False) -> Act:
+def _act(name: str, title: str, group: Group, keys: str, run: Run, in_teaser: bool = False) -> Act:
     return Act(name, title, group, tuple(keys.split()), run, in_teaser)
 
 
@@ -107,7 +109,7 @@ def _mixing() -> Iterator[Act]:
 def _steps(
     name: str,
     title: str,
-    group: str,
+    group: Group,
     steps: dict[str, tuple[float, str]],
     reset_keys: str = "",
     sound: Symbol | None = None,
@@ -157,8 +159,21 @@ def _sessions() -> Iterator[Act]:
         yield from cue(key)
 
 
+def _sound() -> Iterator[Act]:
+    yield _act("sound_panel", "Sound panel", SOUND, "i", lambda a: a.surface.sound_panel.toggle())
+    yield _act(
+        "pin", "Pin the sound, to compare", SOUND, "I", lambda a: a.surface.sound_panel.pin()
+    )
+    yield _act("browse", "Browse samples", SOUND, "b", _dialog("samples", "browse"))
+    yield _act("take", "Keep the take", SOUND, "r", _dialog("studio", "keep_take"), True)
+    yield _act("midi_out", "Choose the MIDI output", SOUND, "", _dialog("studio", "midi_out"))
+    yield _act("device", "Choose the sound device", SOUND, "", _dialog("listening", "device"), True)
+    yield _act(
+        "ear_delay", "Delay the trace for a listener", SOUND, "", _dialog("listening", "delay")
+    )
+
+
 def _general() -> Iterator[Act]:
-    yield _act("device", "Choose the sound device", GENERAL, "", _dialog("choices", "device"), True)
     yield _act("theme", "Choose a theme", GENERAL, "", _dialog("choices", "theme"), True)
     yield _act("help", "Help", GENERAL, "?", _dialog("help", "show"), True)
     yield _act("palette", "Command palette", GENERAL, "ctrl+p", _dialog("choices", "command"), True)
@@ -168,6 +183,6 @@ def _general() -> Iterator[Act]:
 
 ACTS = {
     act.name: act
-    for group in (_playing, _writing, _moving, _mixing, _sessions, _general)
+    for group in (_playing, _writing, _moving, _mixing, _sessions, _sound, _general)
     for act in group()
 }

@@ -18,7 +18,7 @@ from .. import PossiblesError, printable
 from ..engine.instrument import Instrument
 from ..engine.instrument.editor import Editor
 from ..engine.preferences import mistake
-from .acts import ACTS, GENERAL, MIX, PLAY, SESSIONS, Act
+from .acts import ACTS, MIX, MOVE, PLAY, WRITE, Act
 from .inks import THEMES, Inks
 from .keymap import Keymap
 from .surface import Surface
@@ -29,7 +29,7 @@ NOTICE_S = 12.0
 
 
 class Possibles(App[None]):
-    CSS_PATH = "possibles.tcss"
+    CSS_PATH: ClassVar[list[Any]] = ["possibles.tcss", "sound.tcss"]
     ALLOW_SELECT = False
     ENABLE_COMMAND_PALETTE = False  # ours lists the acts, and opens through the keymap
     BINDINGS: ClassVar[list[Any]] = []
@@ -91,7 +91,7 @@ class Possibles(App[None]):
         asker.interrupt(act.name, self.press[1])
         instrument.message = None
         self.attempt(lambda: act.run(self))
-        if act.group not in (PLAY, SESSIONS, GENERAL):
+        if act.group in (WRITE, MOVE, MIX):
             instrument.answer_press(act.title, self.desk.keymap.key("play"))
 
     def attempt(self, work: Callable[[], object]) -> None:

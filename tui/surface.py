@@ -14,6 +14,7 @@ from .widgets.figures import FiguresView
 from .widgets.finger import FingerLine
 from .widgets.hints import Hints, Invitation
 from .widgets.outline import OutlineView
+from .widgets.sound import SoundPanel
 from .widgets.status import StatusLines
 from .widgets.strips import Strips
 from .widgets.title import Title
@@ -30,6 +31,7 @@ class Surface(Screen[None]):
     def __init__(self, desk: Desk) -> None:
         super().__init__(id="surface")
         self._desk = desk
+        self.sound_panel = SoundPanel(desk)
         self._canvases: list[Canvas] = []
 
     def compose(self) -> ComposeResult:
@@ -39,6 +41,7 @@ class Surface(Screen[None]):
             yield from (Title(desk), PlayButton(desk), TempoFader(desk), BiasFader(desk))
         with Horizontal(id="middle"):
             yield _titled(OutlineView(desk), "tree")
+            yield _titled(self.sound_panel, "sound")
             with Vertical(id="side"):
                 with _titled(Horizontal(id="weigh"), "weight"):
                     yield from (WeighButton(desk, "lighter"), WeighButton(desk, "heavier"))

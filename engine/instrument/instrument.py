@@ -36,7 +36,7 @@ class Instrument:
         self.trace.delay_s = preferences.ear_delay_ms / 1000
         self.asker, self.figures = Asker(), Figures()
         self.editor = Editor(session, self.asker, self.say)
-        self.notices = self.rig.notices  # things to tell the user once; the screen empties this
+        self.notices: list[str] = []  # things to tell the user once; the screen empties this
         self.message: str | None = None
         self._message_ends_s = 0.0
         self._homed_at_cell = 0
@@ -129,6 +129,7 @@ class Instrument:
                 self._take_up(arrived)
         except PossiblesError as error:
             self.notices.append(str(error))
+        self.notices += self.rig.take_notices()
         while self.session.notices:
             self.notices.append(self.session.notices.pop(0))
         if not self.figures.refresh(self.session.score):

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from ..outputs.devices import NO_DEVICE
-from ..outputs.rig import Rig
+from ..outputs.whereabouts import whereabouts
 from ..score import Settings
 from ..tree import SOUNDS
 from ..tree.odds import Statistics
@@ -29,12 +28,6 @@ class Status:
     text: str
 
 
-@dataclass(frozen=True)
-class Whereabouts:
-    text: str
-    is_heard: bool  # or would be, on Play
-
-
 def status(instrument: Instrument, play: str) -> Status:
     """`play` names the key that starts the machine."""
     rig, motifs = instrument.rig, len(instrument.editor.tree)
@@ -47,7 +40,7 @@ def status(instrument: Instrument, play: str) -> Status:
         return Status(State.NOTHING_WRITTEN, "Nothing written: the machine walks an empty tree.")
     if why := _why_shut(instrument.settings, instrument.figures.latest):
         return Status(State.SHUT, f"Shut: {why}.")
-    if not whereabouts(rig).is_heard:
+    if not whereabouts(rig.output).is_heard:
         return Status(State.NO_OUTPUT, "No output: the machine is walking by a silent clock.")
     return Status(State.SOUNDING, f"The machine is walking {counted(motifs, 'motif')}.")
 
@@ -61,20 +54,3 @@ def _why_shut(settings: Settings, figures: Statistics | None) -> str | None:
     if not any(strip.level for strip in strips):
         return "every written sound is muted or at level 0"
     return None if settings.master else "the master is at 0"
-
-
-def whereabouts(rig: Rig) -> Whereabouts:
-    output = rig.output
-    if output.compiling:
-        return Whereabouts("Compiling the sound engine: a few seconds, this first time only.", True)
-    if line := output.line:
-        text = f"Sound: {line.device.name}, {line.rate / 1000:g} kHz, {line.latency_s * 1e3:.0f} ms"
-        dropouts = rig.machine.dropouts
-        return Whereabouts(
-            f"{text}, {counted(dropouts, 'dropout')}." if dropouts else f"{text}.", True
-        )
-    if problem := output.problem:
-        return Whereabouts(f"No sound: {problem}.", False)
-    if output.speaker.wish == NO_DEVICE:
-        return Whereabouts("No sound: the device is set to none.", False)
-    return Whereabouts(f"Sound: {device.name}." if (device := output.speaker.device) else "", True)

@@ -20,6 +20,7 @@ class Deck:
         self.tree = score.tree
         self.serial = next(_serials)
         self.voices: list[Voice] = []
+        self.notices: list[str] = []  # samples that could not be used, each said once
         self._tables: list[object] = []
         self._mix, self._record = np.zeros(1, MIX), np.zeros(1, DECK)
         self._mix["dry"] = dry
@@ -43,6 +44,8 @@ class Deck:
         """Print the voices, which takes a while. Returns what ringing hits may still be reading."""
         voices = [load_voice(sound, self.settings.strips[sound].sample, rate) for sound in SOUNDS]
         tables = np.array([(v.table.ctypes.data, *v.table.shape) for v in voices], TABLE)
+        said = {voice.trouble for voice in self.voices}
+        self.notices += [v.trouble for v in voices if v.trouble and v.trouble not in said]
         replaced, self._tables, self.voices = self._tables, [tables, voices], voices
         for sound in SOUNDS:
             self._record["tables"][0, sound] = tables[sound:].ctypes.data

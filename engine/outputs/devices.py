@@ -75,7 +75,7 @@ def list_devices() -> list[Device]:
 
 
 def survey_devices() -> list[Device]:
-    """`list_devices` from another process, which a playing stream or a frozen server cannot hold."""
+    """`list_devices` in another process, where no open stream or frozen server holds us up."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with start_module(__spec__.name, **pipes) as process:
         try:

@@ -1,4 +1,4 @@
-"""Sees that exactly one caller runs the machine: a device while it answers, else the silent clock."""
+"""Sees that one caller runs the machine: a device while it answers, or else the silent clock."""
 
 import threading
 import time
@@ -9,6 +9,7 @@ from ..machine import Machine, Ticket
 from ..machine.compiling import compile_apart, is_compiled
 from .devices import NO_DEVICE
 from .speaker import Line, Speaker
+from .tap import Tap
 
 SILENT_RATE = 48_000
 WATCH_S = 0.1
@@ -20,8 +21,9 @@ CLOSING_S = 0.4
 class Output:
     """Readies everything in the background, and opens no device before `start`."""
 
-    def __init__(self, machine: Machine, device: str | None, latency_s: float) -> None:
-        self.machine = machine
+    def __init__(self, machine: Machine, tap: Tap, device: str | None, latency_s: float) -> None:
+        self.machine, self.tap = machine, tap
+        self.notices: list[str] = []
         self.compiling = not is_compiled()
         self.ready = threading.Event()  # the kernel is loaded and the voices are printed
         self.running = threading.Event()  # and something has begun to call it

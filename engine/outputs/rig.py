@@ -1,5 +1,6 @@
 """A machine with everything that is plugged into it. The screen and `play` each run one."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 
@@ -32,7 +33,7 @@ class Rig:
             self.machine = Machine(deck, rings=self.tap.rings, memory_s=TAKE_S)
             device = routing.device or preferences.device
             latency_s = (routing.latency_ms or preferences.latency_ms) / 1000
-            self.output = Output(self.machine, device, latency_s)
+            self.output = Output(self.machine, self.tap, device, latency_s)
             parts.callback(self.output.close)
             if device:
                 self._check_device(insist=bool(routing.device))
@@ -44,6 +45,12 @@ class Rig:
 
     def stop(self) -> None:
         self.machine.playing = False
+
+    def take_notices(self) -> Iterator[str]:
+        """What has come up since the last call that the user should be told."""
+        for notices in (self.notices, self.output.notices, self.machine.deck.notices):
+            while notices:
+                yield notices.pop(0)
 
     def close(self) -> None:
         """Fade out and unplug everything."""

@@ -1,11 +1,9 @@
-"""The short lists: a command, the grid, the device, a theme."""
+"""The short lists: a command, the grid, a theme."""
 
 import re
-from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ...engine.outputs.devices import NO_DEVICE, Device, DeviceError, survey_devices
 from ...engine.preferences import keep_preference
 from ...engine.score import RANGES
 from ..acts import ACTS, Act
@@ -62,36 +60,6 @@ def grid(app: "Possibles") -> None:
         if quarters * per_beat % 1 == 0
     ]
     Picker("Grid", offer, "A metre, or the number of cells in a bar (1 to 64)").open(app)
-
-
-def device(app: "Possibles") -> None:
-    output = app.instrument.rig.output
-
-    def choose(name: str | None) -> None:
-        output.choose(name)
-        keep_preference("device", name)
-
-    def survey() -> list[Device]:
-        try:
-            return survey_devices()
-        except DeviceError as error:
-            app.instrument.notices.append(f"No sound devices: {error}.")
-            return []
-
-    def choices(devices: list[Device]) -> Iterator[Choice]:
-        held = [output.line.device] if output.line else []  # a survey misses one that is in use
-        named = {None: ("The system's default", "")}
-        named |= {d.name: (d.name, f"{d.system}, {d.rate / 1000:g} kHz") for d in held + devices}  # type: ignore[misc]
-        named |= {NO_DEVICE: (NO_DEVICE, "no sound here")}  # type: ignore[dict-item]
-        for name, (label, detail) in named.items():
-            now = " (now)" * (name == output.speaker.wish)
-            yield Choice(label, f"{detail}{now}".strip(), partial(choose, name))
-
-    def show(devices: list[Device]) -> None:
-        Picker("Sound device", partial(matching, list(choices(devices)))).open(app)
-
-    app.instrument.say("Looking for devices…")
-    app.in_background(survey, show)
 
 
 def theme(app: "Possibles") -> None:

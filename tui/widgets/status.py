@@ -3,7 +3,8 @@
 from textwrap import wrap
 
 from ... import printable
-from ...engine.instrument.status import State, status, whereabouts
+from ...engine.instrument.status import State, status
+from ...engine.outputs.whereabouts import whereabouts
 from ..inks import SOFT, Inks
 from .canvas import Canvas, Line, clipped
 
@@ -15,7 +16,7 @@ HUES = {State.STOPPED: "text", State.WARMING: "text", State.SOUNDING: "text"}
 class StatusLines(Canvas):
     def draw(self, ink: Inks) -> list[Line]:
         (saving, saving_hue), (text, hue) = self._saving(), self._headline()
-        where = whereabouts(self.instrument.rig)
+        where = whereabouts(self.instrument.rig.output)
         lines = self._wrapped(ink, text, hue, 1)
         if self.instrument.session.trouble:
             lines += self._wrapped(

@@ -25,7 +25,7 @@ def home(tmp_path, monkeypatch):
 def no_speakers(tmp_path_factory, monkeypatch):
     """Without `sound_server`, a test on Linux finds no sound device."""
     nothing = tmp_path_factory.getbasetemp() / "no-sound"
-    nothing.touch()
+    nothing.write_text("pcm.nothing { type hw card 31 }\n")
     for name in ("ALSA_CONFIG_PATH", "PULSE_SERVER", "PIPEWIRE_REMOTE"):
         monkeypatch.setenv(name, str(nothing))
     monkeypatch.setenv("JACK_DEFAULT_SERVER", "no-sound")

@@ -1,0 +1,80 @@
+"""Blocks of float32 to a 24-bit stereo WAV or FLAC file, which appears whole or not at all."""
+
+import wave
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..files import FileError, replacing
+
+Block = NDArray[np.float32]
+"""Stereo audio with full scale at 1, of shape (frames, 2)."""
+Write = Callable[[Block], None]
+Steps = NDArray[np.int32]
+
+SUFFIXES = (".wav", ".flac")
+CHANNELS, SAMPLE_BYTES = 2, 3
+FULL_SCALE = 2**23 - 1  # so that a sample of 1 has a step of its own, and does not wrap
+MAX_WAV_FRAMES = (2**32 - 64) // (CHANNELS * SAMPLE_BYTES)
+_PACKED = np.dtype([("low", "<u2"), ("high", "u1")])
+
+
+def check_format(path: Path, frames: int) -> None:
+    """Refuse a name that is of neither format, or more audio than its format can hold."""
+    if path.suffix.lower() not in SUFFIXES:
+        raise FileError(f"cannot write audio to {path}; end its name in .wav or .flac")
+    if path.suffix.lower() == ".wav" and frames > MAX_WAV_FRAMES:
+        raise FileError("a WAV file holds 4 GB; write FLAC, or use a lower rate or fewer bars")
+
+
+@contextmanager
+def encoding(path: Path, rate: int, factor: float) -> Iterator[Write]:
+    """Yield a function that appends a block times `factor`. An exception leaves `path` as it was."""
+    encoder = _wav if path.suffix.lower() == ".wav" else _flac
+    with replacing(path) as draft, draft.open("rb+") as file, encoder(file, rate) as write:
+        yield lambda block: write(_quantise(block, factor))
+
+
+def _quantise(block: Block, factor: float) -> Steps:
+    steps = block * np.float32(factor * FULL_SCALE)
+    np.clip(steps, -FULL_SCALE, FULL_SCALE, out=steps)  # only rounding is left to catch
+    return np.rint(steps, out=steps).astype(np.int32, order="C")
+
+
+@contextmanager
+def _wav(file: BinaryIO, rate: int) -> Iterator[Callable[[Steps], None]]:
+    """libsndfile packs 24 bits a sample at a time, which takes as long as making the sound."""
+
+    def write(steps: Steps) -> None:
+        packed = np.empty(steps.size, _PACKED)
+        packed["low"], packed["high"] = steps.ravel(), steps.ravel() >> 16
+        wav.writeframesraw(packed.view(np.uint8).data)
+
+    with wave.open(file, "wb") as wav:
+        wav.setnchannels(CHANNELS)
+        wav.setsampwidth(SAMPLE_BYTES)
+        wav.setframerate(rate)
+        yield write
+
+
+@contextmanager
+def _flac(file: BinaryIO, rate: int) -> Iterator[Callable[[Steps], None]]:
+    import soundfile
+
+    failure = OSError("the FLAC encoder could not finish; check that the disk has room")
+    try:
+        with soundfile.SoundFile(
+            file.fileno(), "w", rate, CHANNELS, "PCM_24", format="FLAC", closefd=False
+        ) as flac:
+            yield lambda steps: flac.write(steps << 8)
+            frames = flac.frames
+        # libsndfile hides a failure of its last write, but then leaves the length unrecorded.
+        file.seek(0)
+        if soundfile.info(file).frames != frames:
+            raise failure
+    except (soundfile.LibsndfileError, AssertionError) as error:  # it asserts on a short write
+        raise failure from error

@@ -3,9 +3,12 @@
 import ctypes
 import mmap
 import os
+import select
 import signal
+import socket
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,8 +16,17 @@ from typing import Any
 
 if sys.platform == "linux":
     PORTAUDIO_FIX = "install it (Debian, Ubuntu: sudo apt install libportaudio2)"
+    SYSTEM_PLAYERS = [  # each plays a WAV from its standard input
+        ["pw-play", "--latency=60ms", "-"],
+        ["paplay", "--latency-msec=60"],
+        ["aplay", "-q", "--buffer-time=100000"],
+    ]
 else:
     PORTAUDIO_FIX = "reinstall the sounddevice package"
+    SYSTEM_PLAYERS: list[list[str]] = []
+
+PIPE_BYTES = 4096
+RESTORING_S = 0.2
 
 # Off with colours, mouse, focus and paste reports, the kitty keys and the second screen.
 LEAVE_SCREEN = (
@@ -71,6 +83,27 @@ def start_module(name: str, *arguments: str, **pipes: Any) -> "subprocess.Popen[
     return subprocess.Popen(command, start_new_session=True, **pipes)
 
 
+def hold_little(descriptor: int) -> None:
+    """Shrink a pipe's or a socket's buffer: what waits there is heard late."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+    if sys.platform != "win32":
+        with suppress(OSError), socket.fromfd(descriptor, socket.AF_UNIX, 0) as end:
+            end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, PIPE_BYTES)
+
+
+def reader_is_gone(descriptor: int) -> bool:
+    """Whether nobody holds a pipe's other end. On Windows only a write can tell."""
+    if sys.platform == "win32":
+        return False
+    poll = select.poll()
+    poll.register(descriptor, select.POLLOUT)
+    return any(events & (select.POLLERR | select.POLLHUP) for _, events in poll.poll(0))
+
+
 def on_termination(handle: Callable[[], None]) -> None:
     """Call `handle`, instead of dying, on each signal that asks a program to end."""
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"):
@@ -84,19 +117,30 @@ def terminal_is_gone() -> bool:
     return not os.isatty(0)
 
 
-def remember_terminal() -> Callable[[], None]:
-    """A way to put the terminal back as it is now, as far as that can be done without waiting."""
+def remember_terminal() -> Callable[[str], None]:
+    """A way to put the terminal back as it is now, with last words, even if it is not reading.
+
+    Nothing that is written to standard error afterwards reaches it.
+    """
     if sys.platform == "win32":  # a console never stops reading
-        return lambda: None
+        return lambda words: print(LEAVE_SCREEN.decode() + words, file=sys.__stderr__, flush=True)
     import termios
 
-    modes, name = termios.tcgetattr(0), os.ttyname(0)
+    modes, screen = termios.tcgetattr(0), sys.stderr.fileno()
+    name = os.ttyname(screen)
 
-    def restore() -> None:
+    def restore(words: str) -> None:
         with suppress(OSError, termios.error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), screen)
             termios.tcsetattr(0, termios.TCSANOW, modes)
-            termios.tcflush(0, termios.TCOFLUSH)
-            os.write(os.open(name, os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY), LEAVE_SCREEN)
+            out = os.open(name, os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY)
+            deadline_s = time.monotonic() + RESTORING_S
+            while time.monotonic() < deadline_s:  # a blocked write is in the way until flushed
+                termios.tcflush(out, termios.TCIOFLUSH)
+                with suppress(BlockingIOError):
+                    os.write(out, LEAVE_SCREEN + (words and f"{words}\n").encode())
+                    return
+                time.sleep(0.01)
 
     return restore
 

@@ -1,6 +1,7 @@
 """PortAudio's output devices. They are known by name, because their numbers change."""
 
 import atexit
+import faulthandler
 import subprocess
 import sys
 from dataclasses import asdict, dataclass
@@ -9,11 +10,11 @@ from typing import Any
 import orjson
 
 from ... import PossiblesError
-from ...dsp.layout import MAX_RATE, MIN_RATE
 from ..system import PORTAUDIO_FIX, start_module
 
 NO_DEVICE = "none"  # the name that asks for the silent clock
 SURVEY_WAIT_S = 5.0
+MISSING = f"PortAudio is missing; {PORTAUDIO_FIX}"
 
 
 class DeviceError(PossiblesError):
@@ -49,7 +50,7 @@ def portaudio() -> Any:
                 sounddevice._terminate()
             sounddevice._initialize()
     except OSError as error:
-        raise NoPortAudioError(f"PortAudio is missing; {PORTAUDIO_FIX}") from error
+        raise NoPortAudioError(MISSING) from error
     except Exception as error:  # its PortAudioError, which a failed import leaves us no name for
         raise DeviceError(f"PortAudio did not start: {error}") from error
     atexit.unregister(sounddevice._exit_handler)  # it hangs for as long as a sound server does
@@ -66,7 +67,7 @@ def list_devices() -> list[Device]:
             systems[found["hostapi"]]["name"],
             found["index"],
             found["max_output_channels"],
-            min(max(round(found["default_samplerate"]), MIN_RATE), MAX_RATE),
+            round(found["default_samplerate"]),
             found["index"] == default,
         )
         for found in sounddevice.query_devices()
@@ -75,17 +76,22 @@ def list_devices() -> list[Device]:
 
 
 def survey_devices() -> list[Device]:
-    """`list_devices` in another process, where no open stream or frozen server holds us up."""
+    """`list_devices` in another process, where no open stream or frozen server holds us up.
+
+    PortAudio aborts its process on some broken set-ups, and this one can be spared.
+    """
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with start_module(__spec__.name, **pipes) as process:
         try:
-            answer = orjson.loads(process.communicate(timeout=SURVEY_WAIT_S)[0] or "[]")
+            answer = process.communicate(timeout=SURVEY_WAIT_S)[0]
         except subprocess.TimeoutExpired:
             process.kill()
-            answer = "the sound server does not answer"
-    if isinstance(answer, str):
-        raise DeviceError(answer)
-    return [Device(**fields) for fields in answer]
+            raise DeviceError("the sound server does not answer") from None
+    if not answer:
+        raise DeviceError("PortAudio crashed on this computer's sound configuration")
+    if isinstance(found := orjson.loads(answer), str):
+        raise (NoPortAudioError if found == MISSING else DeviceError)(found)
+    return [Device(**fields) for fields in found]
 
 
 def choose(devices: list[Device], name: str | None) -> Device:
@@ -107,6 +113,7 @@ def choose(devices: list[Device], name: str | None) -> Device:
 
 
 if __name__ == "__main__":
+    faulthandler.dump_traceback_later(SURVEY_WAIT_S + 1, exit=True)  # in case nobody waits for us
     try:
         sys.stdout.buffer.write(orjson.dumps([asdict(device) for device in list_devices()]))
     except DeviceError as failure:

@@ -7,7 +7,10 @@ from collections.abc import Callable
 from ... import PossiblesError
 from ..machine import Machine, Ticket
 from ..machine.compiling import compile_apart, is_compiled
-from .devices import NO_DEVICE
+from ..system import SYSTEM_PLAYERS
+from .devices import NO_DEVICE, NoPortAudioError
+from .player import Player
+from .remote import HANG_UP, ssh_login
 from .speaker import Line, Speaker
 from .tap import Tap
 
@@ -15,7 +18,7 @@ SILENT_RATE = 48_000
 WATCH_S = 0.1
 FROZEN_WATCHES = 5  # counted, not timed, so that a stall of our own does not condemn the device
 OPENING_S = 3.0  # how long the first hit waits for a device to open and make its first call
-CLOSING_S = 0.4
+CLOSING_S = 0.25
 
 
 class Output:
@@ -23,17 +26,19 @@ class Output:
 
     def __init__(self, machine: Machine, tap: Tap, device: str | None, latency_s: float) -> None:
         self.machine, self.tap = machine, tap
-        self.notices: list[str] = []
+        self.login = ssh_login()
+        self.notices = [HANG_UP] if self.login and self.login.is_fragile else []
         self.compiling = not is_compiled()
         self.ready = threading.Event()  # the kernel is loaded and the voices are printed
         self.running = threading.Event()  # and something has begun to call it
         self.line: Line | None = None  # the one that is sounding
-        self.lost: str | None = None  # the name of a device that stopped answering
+        self.player: Player | None = None  # where there is no PortAudio
         self.failure: PossiblesError | None = None
+        self._lost: str | None = None  # the name of a device that stopped answering
         self._latency_s = latency_s
         self.started = self._closed = False
         self._changed = threading.Event()
-        self.speaker = Speaker(device, latency_s, self._changed)
+        self.speaker = Speaker(device, latency_s, self._changed.set)
         self._thread = threading.Thread(target=self._serve, name="output", daemon=True)
 
     def prepare(self) -> None:
@@ -49,8 +54,16 @@ class Output:
             self.speaker.open()
 
     def choose(self, device: str | None) -> None:
-        self.lost = None
+        if self.line or not self.speaker.line:  # or else PortAudio still hangs on the lost one
+            self._lost = None
         self.speaker.choose(device)
+        self._changed.set()
+
+    @property
+    def lost(self) -> str | None:
+        """The name of a device or a player that was sounding, until something is again."""
+        player = self.player
+        return self._lost or (player.lost if player and not player.name else None)
 
     @property
     def problem(self) -> str | None:
@@ -61,6 +74,8 @@ class Output:
             return None
         if self.lost:
             return f'"{self.lost}" stopped answering; the sound returns when it does'
+        if (player := self.player) and (player.name or not player.looked.is_set()):
+            return None
         return str(problem) if (problem := self.speaker.problem) else None
 
     def close(self) -> None:
@@ -75,6 +90,8 @@ class Output:
         self._changed.set()
         if self.running.is_set():
             self._thread.join(CLOSING_S)
+        if player := self.player:
+            player.close()
         self.speaker.close(CLOSING_S)
 
     def _serve(self) -> None:
@@ -86,6 +103,9 @@ class Output:
         try:
             self.speaker.looked.wait(OPENING_S)
             self.machine.tune(device.rate if (device := self.speaker.device) else SILENT_RATE)
+            self._mind_the_player()
+            if player := self.player:
+                player.looked.wait(OPENING_S)
             self.ready.set()
             self._wait_until(lambda: self.started)
             if not self._closed:
@@ -101,10 +121,21 @@ class Output:
             self.ready.set()
             self.running.set()
 
+    def _mind_the_player(self) -> None:
+        """Have one for as long as PortAudio is what keeps the sound from a device."""
+        is_needed = SYSTEM_PLAYERS and isinstance(self.speaker.problem, NoPortAudioError)
+        if is_needed and not self.player and self.tap.name and not self._closed:
+            self.player = Player(self.tap.name)
+        elif (player := self.player) and not is_needed:
+            self.player = None
+            player.close()
+
     def _await_first_line(self) -> None:
+        self.speaker.looked.wait(OPENING_S)
         deadline = time.monotonic() + OPENING_S
-        while self.speaker.device and not self._calling_line() and time.monotonic() < deadline:
-            if self._closed:
+        while (device := self.speaker.device) and not (self._calling_line() or self._closed):
+            if time.monotonic() > deadline:
+                self._lost = device.name
                 return
             time.sleep(0.002)
 
@@ -115,13 +146,16 @@ class Output:
     def _run_on(self, line: Line) -> None:
         self.machine.tune(line.rate)
         line.ticket.grant(self.machine, line.latency_s)
-        self.line, self.lost = line, None
+        self.line, self._lost = line, None
         self.running.set()
         watches = FROZEN_WATCHES + int(2 * line.latency_s / WATCH_S)
         self._watch(line, watches, lambda: False)
         line.ticket.revoke()
         self.line = None
-        time.sleep(0.005)  # a call that began before the ticket was revoked is over by then
+        # A call that began before the ticket was revoked is over once the line has closed.
+        deadline = time.monotonic() + WATCH_S
+        while self.speaker.line is line and not self._closed and time.monotonic() < deadline:
+            time.sleep(0.002)
 
     def _run_silently(self) -> None:
         ticket = Ticket()
@@ -140,15 +174,17 @@ class Output:
         """Wait on a line, and give it up if it makes no call for `patience` watches."""
         calls, silent_watches = line.ticket.calls, 0
         while not (self._closed or line.done.is_set() or enough()):
-            self._changed.wait(WATCH_S)
-            self._changed.clear()
+            if self._changed.wait(WATCH_S):
+                self._changed.clear()
+                continue
             silent_watches = silent_watches + 1 if line.ticket.calls == calls else 0
             calls = line.ticket.calls
             if silent_watches >= patience:
-                self.lost = line.device.name
+                self._lost = line.device.name
                 line.done.set()
 
     def _wait_until(self, condition: Callable[[], object]) -> None:
         while not (self._closed or condition()):
             self._changed.wait()
             self._changed.clear()
+            self._mind_the_player()

@@ -1,15 +1,25 @@
 """The one thread that calls PortAudio. Any call may hang, so nothing ever waits long for it."""
 
 import threading
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ...dsp.layout import MAX_RATE, MIN_RATE
 from ..machine import Ticket
-from .devices import NO_DEVICE, Device, DeviceError, NoPortAudioError, choose, list_devices
+from .devices import (
+    NO_DEVICE,
+    Device,
+    DeviceError,
+    NoPortAudioError,
+    choose,
+    list_devices,
+    survey_devices,
+)
 
 RETRY_S = 1.0  # after a device that was there has gone
-SEARCH_S = 15.0  # where there has never been one; looking costs a little each time
+SEARCH_S = 30.0  # where there has never been one; looking costs a little each time
 
 
 @dataclass
@@ -26,10 +36,10 @@ class Line:
 class Speaker:
     """Keeps trying to hold a line open to the wished device, from the first `open` on.
 
-    `changed` is set whenever `device`, `line` or `problem` changes.
+    `changed` is called whenever `device`, `line` or `problem` changes.
     """
 
-    def __init__(self, wish: str | None, latency_s: float, changed: threading.Event) -> None:
+    def __init__(self, wish: str | None, latency_s: float, changed: Callable[[], None]) -> None:
         self.wish = wish
         self.device: Device | None = None
         self.line: Line | None = None
@@ -37,6 +47,7 @@ class Speaker:
         self.looked = threading.Event()  # it has a first answer, good or bad
         self._latency_s, self._changed = latency_s, changed
         self._wanted = self._closed = False
+        self._is_stale = False  # what the thread is doing was asked for before the last `choose`
         self._wake = threading.Event()
         self._thread = threading.Thread(target=self._serve, name="portaudio", daemon=True)
         self._thread.start()
@@ -47,11 +58,13 @@ class Speaker:
         self._wake.set()
 
     def choose(self, wish: str | None) -> None:
-        self.wish = wish
+        self.wish, self._is_stale = wish, True
+        self.looked.clear()
+        self.device = self.problem = None
         self._hang_up()
 
     def close(self, wait_s: float) -> None:
-        self._closed = True
+        self._closed = self._is_stale = True
         self._hang_up()
         self._thread.join(wait_s if self.line else 0)
 
@@ -64,50 +77,53 @@ class Speaker:
         retry_s = SEARCH_S
         while not self._closed:
             self._wake.clear()
-            wish, device, problem = self.wish, None, None
+            self._is_stale = self._closed
             try:
-                if wish != NO_DEVICE:
-                    device = choose(list_devices(), wish)
-                    retry_s = RETRY_S
+                device = None if (wish := self.wish) == NO_DEVICE else _find(wish)
+                retry_s = RETRY_S if device else retry_s
                 self._report(device, None)
-                while not (self._closed or wish != self.wish or (device and self._wanted)):
+                while not (self._is_stale or (device and self._wanted)):
                     self._wake.wait()
                     self._wake.clear()
-                if device and wish == self.wish and not self._closed:
-                    self._hold(device, wish)
-            except DeviceError as error:
-                problem = error
-            if problem:
+                if device and not self._is_stale:
+                    self._hold(device)
+            except DeviceError as problem:
                 self._report(None, problem)
-                self._wake.wait(None if isinstance(problem, NoPortAudioError) else retry_s)
+                if not self._is_stale:
+                    self._wake.wait(None if isinstance(problem, NoPortAudioError) else retry_s)
 
     def _report(self, device: Device | None, problem: DeviceError | None) -> None:
-        self.device, self.problem = device, problem
-        self.looked.set()
-        self._changed.set()
+        if not self._is_stale:
+            self.device, self.problem = device, problem
+            self.looked.set()
+            self._changed()
 
-    def _hold(self, device: Device, wish: str | None) -> None:
+    def _hold(self, device: Device) -> None:
         """Open a line, and close it when it is done with."""
         import sounddevice
 
         ticket = Ticket(min(device.channels, 2))
         try:
-            stream = _open_stream(sounddevice, device, ticket, self._latency_s)
+            with closing(_open_stream(sounddevice, device, ticket, self._latency_s)) as stream:
+                stream.start()
+                self.line = line = Line(device, ticket, round(stream.samplerate), stream.latency)
+                self._changed()
+                if not self._is_stale:
+                    line.done.wait()
+                line.done.set()
+                self._changed()
+                stream.abort()
         except sounddevice.PortAudioError as error:
             raise DeviceError(f'"{device.name}" would not open: {error.args[0]}') from error
-        try:
-            with suppress(sounddevice.PortAudioError):  # then it never calls, which is noticed
-                stream.start()
-            self.line = line = Line(device, ticket, round(stream.samplerate), stream.latency)
-            self._changed.set()
-            if wish == self.wish and not self._closed:
-                line.done.wait()
-            line.done.set()
-            self._changed.set()
-            stream.abort()
         finally:
-            stream.close()
             self.line = None
+
+
+def _find(wish: str | None) -> Device:
+    """PortAudio starts in this process only where it has just found the device in another."""
+    choose(survey_devices(), wish)
+    device = choose(list_devices(), wish)
+    return replace(device, rate=min(max(device.rate, MIN_RATE), MAX_RATE))
 
 
 def _open_stream(sounddevice: Any, device: Device, ticket: Ticket, latency_s: float) -> Any:

@@ -1,63 +1,77 @@
 """Shares a running machine's rings with other processes of the same user, which can only read them.
 
-Each tap has a file in a private folder, which names its memory and stays locked while it lives.
+Instruments and their listeners find each other by marks in a private folder. A mark is a file
+whose lock the system holds for as long as its process lives, so a crash misleads nobody.
 """
 
 import secrets
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock
 
-from ..files import user_folder
+from ..files import make_private_folder, user_folder
 from ..machine import Rings
 from ..system import remove_shared_memory, shared_memory
+
+TAP, EAR = ".tap", ".ear"
+RECOUNT_S = 0.5
+
+
+class Company(NamedTuple):
+    listeners: int
+    other_instruments: int
 
 
 class Tap:
     """The instrument's end. Where the system allows no sharing, `name` is None and it plays on."""
 
     def __init__(self) -> None:
-        self.name: str | None = f"possibles-{secrets.token_hex(8)}"  # macOS allows 30 characters
-        self._lock = _lock(self.name)
+        name = f"possibles-{secrets.token_hex(8)}"  # macOS allows 30 characters
+        self.name: str | None = name
+        self.session = ""
+        self._mark = _Mark(name + TAP)
+        self._company, self._recount_s = Company(0, 0), 0.0
         try:
-            _folder().mkdir(0o700, parents=True, exist_ok=True)
-            _sweep()
-            self._lock.acquire()
-            self.rings = Rings(shared_memory(self.name, Rings.SIZE, create=True))
+            self.rings = Rings(shared_memory(name, Rings.SIZE, create=True))
+            self._mark.make()
         except OSError:
+            remove_shared_memory(name)
             self.name, self.rings = None, Rings()
 
     def announce(self, session: str) -> None:
+        self.session = session
         self.rings.header["session"] = session.encode(errors="replace")
+
+    @property
+    def company(self) -> Company:
+        """Who else is there. However often this is asked, it looks only now and then."""
+        if self.name and time.monotonic() > self._recount_s:
+            names = _living(skip=self.name + TAP)
+            self._recount_s = time.monotonic() + RECOUNT_S
+            self._company = Company(
+                sum(name.startswith(self.name) for name in names),
+                sum(name.endswith(TAP) for name in names),
+            )
+        return self._company
 
     def close(self) -> None:
         self.rings.header["closed"] = True
-        self._lock.release()
-        if self.name:
-            _remove(self.name)
+        self._mark.remove()
+        _living()  # which clears away what crashes have left
 
 
 def live_taps() -> list[str]:
     """The names of the running instruments' taps, oldest first."""
-    found = []
-    for path in _folder().glob("*.tap"):
-        with suppress(OSError):
-            found.append((path.stat().st_mtime, path.stem))
-    return [name for _, name in sorted(found) if is_alive(name)]
+    return [name.removesuffix(TAP) for name in _living() if name.endswith(TAP)]
 
 
 def is_alive(name: str) -> bool:
     """Whether that tap's instrument still runs. A crash does not get to say `closed`."""
-    if not _path(name).exists():
-        return False
-    try:
-        with _lock(name).acquire(blocking=False):
-            pass
-    except TimeoutError:
-        return True
-    _remove(name)
-    return False
+    return _Mark(name + TAP).is_alive()
 
 
 def follow(name: str) -> Rings:
@@ -65,23 +79,58 @@ def follow(name: str) -> Rings:
     return Rings(shared_memory(name, Rings.SIZE, create=False))
 
 
-def _sweep() -> None:
-    live_taps()  # looking at a dead tap removes it
+@contextmanager
+def listening_to(name: str) -> Iterator[None]:
+    """Be counted among that tap's listeners."""
+    mark = _Mark(f"{name}-{secrets.token_hex(4)}{EAR}")
+    with suppress(OSError):  # it can listen uncounted
+        mark.make()
+    try:
+        yield
+    finally:
+        mark.remove()
 
 
-def _remove(name: str) -> None:
-    remove_shared_memory(name)
-    with suppress(OSError):
-        _path(name).unlink()
+class _Mark:
+    """The lock is a file of its own, taken first, so that no mark is ever seen unlocked."""
+
+    def __init__(self, name: str) -> None:
+        self._path, self._lock_path = _folder() / name, _folder() / f"{name}.lock"
+        self._lock = FileLock(self._lock_path, mode=0o600, thread_local=False)
+
+    def make(self) -> None:
+        make_private_folder(self._path.parent)
+        self._lock.acquire()
+        self._path.touch(0o600)
+
+    def is_alive(self) -> bool:
+        """A dead one is removed."""
+        try:
+            if not self._path.exists():
+                return False
+            self._lock.acquire(blocking=False)
+        except OSError:  # the lock's timeout, or a disk that cannot tell
+            return True
+        self.remove()
+        return False
+
+    def remove(self) -> None:
+        if self._path.suffix == TAP:
+            remove_shared_memory(self._path.stem)
+        for step in (self._path.unlink, self._lock.release, self._lock_path.unlink):
+            with suppress(OSError):
+                step()
+
+
+def _living(skip: str = "") -> list[str]:
+    """The marks that are alive, oldest first."""
+    found = []
+    for path in _folder().glob("possibles-*"):
+        if path.suffix in (TAP, EAR) and path.name != skip:
+            with suppress(OSError):
+                found.append((path.stat().st_mtime, path.name))
+    return [name for _, name in sorted(found) if _Mark(name).is_alive()]
 
 
 def _folder() -> Path:
     return user_folder("state") / "live"
-
-
-def _path(name: str) -> Path:
-    return _folder() / f"{name}.tap"
-
-
-def _lock(name: str) -> FileLock:
-    return FileLock(_path(name), mode=0o600, thread_local=False)

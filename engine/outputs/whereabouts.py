@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ..words import counted
 from .devices import NO_DEVICE
 from .output import Output
+from .remote import PLAYER
 
 
 @dataclass(frozen=True)
@@ -13,17 +14,33 @@ class Whereabouts:
     is_heard: bool  # or would be, on Play
 
 
-def whereabouts(output: Output) -> Whereabouts:
+def whereabouts(output: Output, columns: int | None = None) -> Whereabouts:
+    """A command in the text has its own line or, if wider than `columns`, breaks after its pipe."""
     if output.compiling:
         return Whereabouts("Compiling the sound engine: a few seconds, this first time only.", True)
+    listeners, others = output.tap.company
+    ears = listeners and f"{counted(listeners, 'listener')} on the stream"
+    if place := _place(output):
+        return Whereabouts(f"Sound: {place}; {ears}." if ears else f"Sound: {place}.", True)
+    trouble = output.problem if output.lost or output.failure else None
+    if ears:
+        return Whereabouts(f"Sound: {ears}; {trouble}." if trouble else f"Sound: {ears}.", True)
+    if not output.problem and output.speaker.wish != NO_DEVICE:
+        return Whereabouts("", True)  # it is still looking
+    if output.login and output.tap.name and not trouble:
+        command = output.login.stream_command(output.tap.session if others else None)
+        gap = "\n" if columns and len(f"{command} | {PLAYER}") > columns else " "
+        text = f"No sound here. To listen, run this on your own computer:\n{command} |{gap}{PLAYER}"
+        return Whereabouts(text, False)
+    return Whereabouts(f"No sound: {output.problem or 'the device is set to none'}.", False)
+
+
+def _place(output: Output) -> str | None:
     if line := output.line:
-        text = f"Sound: {line.device.name}, {line.rate / 1000:g} kHz, {line.latency_s * 1e3:.0f} ms"
+        place = f"{line.device.name}, {line.rate / 1000:g} kHz, {line.latency_s * 1e3:.0f} ms"
         dropouts = output.machine.dropouts
-        return Whereabouts(
-            f"{text}, {counted(dropouts, 'dropout')}." if dropouts else f"{text}.", True
-        )
-    if problem := output.problem:
-        return Whereabouts(f"No sound: {problem}.", False)
-    if output.speaker.wish == NO_DEVICE:
-        return Whereabouts("No sound: the device is set to none.", False)
-    return Whereabouts(f"Sound: {device.name}." if (device := output.speaker.device) else "", True)
+        return f"{place}, {counted(dropouts, 'dropout')}" if dropouts else place
+    if (player := output.player) and player.name:
+        return f"{player.name}, the system's player"
+    device = output.speaker.device
+    return device.name if device and not output.problem else None

@@ -130,7 +130,7 @@ def read_one_shot(path: Path, max_s: float) -> OneShot:
     return OneShot(np.concatenate(parts, axis=1), file.rate, tally.report(PHRASE_VOICES))
 
 
-def audio_files(folder: Path) -> list[Path]:
+def audio_files(folder: Path, suffixes: frozenset[str] = SUFFIXES) -> list[Path]:
     """The audio files under `folder`, known by their suffix and sorted by path.
 
     Hidden files and folders are skipped. Links are followed, but no folder is entered twice.
@@ -150,5 +150,5 @@ def audio_files(folder: Path) -> list[Path]:
         entered.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         paths = (Path(parent, name) for name in files if not name.startswith("."))
-        found += (path for path in paths if path.suffix.lower() in SUFFIXES)
+        found += (path for path in paths if path.suffix.lower() in suffixes)
     return sorted(found, key=lambda path: ([part.casefold() for part in path.parts], path))

@@ -33,7 +33,7 @@ def check_format(path: Path, frames: int) -> None:
 
 @contextmanager
 def encoding(path: Path, rate: int, factor: float) -> Iterator[Write]:
-    """Yield a function that appends a block times `factor`. An exception leaves `path` as it was."""
+    """Yield a function that appends a block times `factor`. On an exception `path` is kept."""
     encoder = _wav if path.suffix.lower() == ".wav" else _flac
     with replacing(path) as draft, draft.open("rb+") as file, encoder(file, rate) as write:
         yield lambda block: write(_quantise(block, factor))

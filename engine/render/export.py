@@ -1,5 +1,6 @@
 """Vets audio, finds its one gain, and writes it. Measuring imports numba, late."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,8 +19,8 @@ class QuarantineError(PossiblesError):
     `reason` is the gate's verdict, such as "silent", and `words` says why to a player.
     """
 
-    def __init__(self, reason: Quarantine, words: str) -> None:
-        super().__init__(f"no audio was written: {words}")
+    def __init__(self, reason: Quarantine, words: str, kind: str = "audio") -> None:
+        super().__init__(f"no {kind} was written: {words}")
         self.reason, self.words = reason, words
 
 
@@ -39,7 +40,7 @@ class Level:
 
     @property
     def factor(self) -> float:
-        return float(10 ** (self.gain_db / 20))
+        return factor_of(self.gain_db)
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,11 @@ def export_samples(samples: Block, rate: int, path: Path) -> Export:
     return Export(path, rate, len(samples), level)
 
 
-def measure(blocks: Iterable[Block], rate: int) -> Level:
-    """The loudness of a sound and its gain toward the target. Raises QuarantineError."""
+def measure(blocks: Iterable[Block], rate: int, *, raw: bool = False) -> Level:
+    """The loudness of a sound, and its gain: toward the target or, if `raw`, only under the peak.
+
+    Raises QuarantineError.
+    """
     from ...analysis.meter import Meter
 
     meter = Meter(rate, voices=len(SOUNDS))
@@ -82,4 +86,16 @@ def measure(blocks: Iterable[Block], rate: int) -> Level:
         reason = reading.quarantine or "silent"
         words = f"{QUARANTINE_WORDS[reason]} ({reading.detail})"
         raise QuarantineError(reason, words if reading.peak else "nothing sounded")
+    if raw:
+        excess_db = max(0.0, -headroom_db(reading.peak))
+        return Level(reading.integrated_lufs, 0.0 - excess_db, excess_db)
     return Level(reading.integrated_lufs, reading.gain.gain_db, reading.gain.peak_reduction_db)
+
+
+def headroom_db(peak: float) -> float:
+    """The gain that takes `peak` to full scale."""
+    return -20 * math.log10(peak)
+
+
+def factor_of(gain_db: float) -> float:
+    return math.pow(10, gain_db / 20)

@@ -1,0 +1,49 @@
+"""What a score sounds like, and what its voices do. Importing this module imports numba."""
+
+from dataclasses import replace
+from itertools import islice
+
+from ...analysis.phrase import PHRASE_RATE
+from ...analysis.pipeline import analyze_blocks, analyze_voice
+from ...analysis.report import Report
+from ...analysis.stimulus import Stimulus
+from ..kit import load_voice
+from ..score import OutOfRangeError, Score
+from ..tree import SOUNDS, Symbol
+from .bars import Bars
+from .performance import TAIL_S, Performance
+
+WALK_TAG = "w1"
+WALK_BARS, WALK_SEED, WALK_RATE = 8, 7, 44_100
+
+
+def analyze_score(score: Score) -> Report:
+    """Analyse eight bars of a score's walk from a fixed seed, and their tail: `:w1`.
+
+    `detail` gives the reason for a silence in a player's words, and names any sample not used.
+    """
+    try:
+        bars = Bars(score, WALK_BARS, WALK_SEED)
+    except OutOfRangeError as error:
+        return Report(WALK_TAG, "out_of_domain", str(error))
+    performance = Performance(bars, WALK_RATE)
+    frames = performance.bar_frames + int(TAIL_S * WALK_RATE)
+    onsets = [bars.frame_of(cell, WALK_RATE) for cell in islice(bars.hits, 2)]
+    first, second, *_ = *onsets, frames, frames
+    held = range(performance.bar_frames)
+    stimulus = Stimulus(WALK_TAG, held, range(first, second), voices=len(SOUNDS))
+    report = analyze_blocks(
+        lambda: (block.T for block in performance.blocks(frames=frames)), WALK_RATE, stimulus
+    )
+    return _noting(report, bars.why_silent() or report.detail, *performance.notices)
+
+
+def analyze_score_voice(score: Score, sound: Symbol) -> Report:
+    """Analyse one of a score's voices, built in or a sample, on the standard phrase: `:p2`."""
+    voice = load_voice(sound, score.settings.strips[sound].sample, PHRASE_RATE)
+    report = analyze_voice(voice.table[0], PHRASE_RATE)
+    return _noting(report, report.detail, voice.trouble)
+
+
+def _noting(report: Report, *details: str | None) -> Report:
+    return replace(report, detail="; ".join(filter(None, details)))

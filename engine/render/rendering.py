@@ -1,0 +1,147 @@
+"""A score as an audio file with its stems, or as a MIDI file."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from ...analysis.blocks import MAX_HOURS
+from ..files import check_writable
+from ..midi import Cell, write_midi
+from ..score import Score
+from ..tree import Symbol
+from ..tree.walk import new_seed
+from .bars import Bars, RenderError
+from .encoding import Block, Write, check_format, encoding
+from .export import Export, QuarantineError, factor_of, headroom_db, measure
+from .performance import Performance
+
+DEFAULT_BARS = 8
+DEFAULT_RATE = 44_100
+
+Source = Callable[[], Iterator[Block]]
+
+
+@dataclass(frozen=True)
+class Rendered:
+    """What `render_audio` wrote."""
+
+    mix: Export
+    seed: int
+    stems: tuple[Path, ...]
+    stem_gain_db: float
+    """The mix's gain, or less if that would take a stem past full scale."""
+    notices: tuple[str, ...]
+    """Samples that could not be used, and were played by the built-in voice."""
+
+
+@dataclass(frozen=True)
+class Transcribed:
+    """What `render_midi` wrote."""
+
+    notes: int
+    length_s: float
+    seed: int
+
+
+def render_audio(
+    score: Score,
+    path: Path,
+    *,
+    bars: int = DEFAULT_BARS,
+    seed: int | None = None,
+    rate: int = DEFAULT_RATE,
+    raw: bool = False,
+    loop: bool = False,
+    stems: bool = False,
+    force: bool = False,
+    progress: Callable[[float], None] = lambda _: None,
+) -> Rendered:
+    """Write a walk as 24-bit stereo WAV or FLAC, vetted and, unless `raw`, normalised.
+
+    `progress` is told the share done, and may raise to abandon the work. On any exception,
+    QuarantineError among them, no file is changed.
+    """
+    walked, done = Bars(score, bars, new_seed() if seed is None else seed), 0
+
+    def played(frames: int) -> None:
+        nonlocal done
+        done += frames
+        progress(min(1.0, done / (passes * performance.frames)))
+
+    _check_length(walked.length_s)
+    performance = Performance(walked, rate, played)
+    frames = performance.bar_frames if loop else performance.frames
+    _check_length(frames / rate)
+    check_format(path, frames)
+    sounds = sorted(set(walked.hits.values())) if stems else []
+    stem_paths = [path.with_stem(f"{path.stem}-{sound.word}") for sound in sounds]
+    for target in (path, *stem_paths):
+        check_writable(target, force=force)
+    if why := walked.why_silent():
+        raise QuarantineError("silent", why)
+
+    def source(stem: Symbol | None) -> Source:
+        return performance.looped(stem) if loop else partial(performance.blocks, stem)
+
+    # The limiter keeps a raw mix under full scale, unless its tail is added to its start.
+    in_one_pass = raw and not loop
+    passes = (2 + loop) * (1 + len(sounds)) - in_one_pass
+    with ExitStack() as files:
+        mix = source(None)
+        if in_one_pass:
+            write = files.enter_context(encoding(path, rate, 1.0))
+            level = measure(_writing(mix(), write), rate, raw=True)
+        else:
+            level = measure(mix(), rate, raw=raw)
+            _write(files, mix, path, rate, level.gain_db)
+        voices = [source(sound) for sound in sounds]
+        peak = max((float(abs(block).max()) for voice in voices for block in voice()), default=0)
+        stem_gain_db = min(level.gain_db, headroom_db(peak)) if peak else level.gain_db
+        for voice, stem_path in zip(voices, stem_paths, strict=True):
+            _write(files, voice, stem_path, rate, stem_gain_db)
+    export = Export(path, rate, frames, level)
+    return Rendered(export, walked.seed, tuple(stem_paths), stem_gain_db, performance.notices)
+
+
+def render_midi(
+    score: Score,
+    path: Path,
+    *,
+    bars: int = DEFAULT_BARS,
+    seed: int | None = None,
+    force: bool = False,
+) -> Transcribed:
+    """Write a walk as a standard MIDI file, without the sounds that are muted or at level 0."""
+    walked, settings = Bars(score, bars, new_seed() if seed is None else seed), score.settings
+    check_writable(path, force=force)
+    if why := walked.why_no_hits():
+        raise QuarantineError("silent", why, "MIDI")
+    write_midi(
+        (Cell(walked.hits.get(k), seam, settings.bpm) for k, (_, seam) in enumerate(walked.spoken)),
+        path,
+        cells_per_beat=settings.cells_per_beat,
+        cells_per_bar=settings.cells_per_bar,
+    )
+    return Transcribed(len(walked.hits), walked.length_s, walked.seed)
+
+
+def _check_length(length_s: float) -> None:
+    if length_s > MAX_HOURS * 3600:
+        raise RenderError(
+            f"that is {length_s / 3600:,.2f} hours of audio, and a render holds {MAX_HOURS} "
+            "with its tail; give fewer bars"
+        )
+
+
+def _write(files: ExitStack, source: Source, path: Path, rate: int, gain_db: float) -> None:
+    write = files.enter_context(encoding(path, rate, factor_of(gain_db)))
+    for block in source():
+        write(block)
+
+
+def _writing(blocks: Iterator[Block], write: Write) -> Iterator[Block]:
+    for block in blocks:
+        write(block)
+        yield block

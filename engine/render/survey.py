@@ -1,0 +1,131 @@
+"""Analyses scores, audio files and folders, on all cores. Importing this module imports numba."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
+from pathlib import Path
+
+from ... import PossiblesError
+from ...analysis.audio import SUFFIXES, audio_files
+from ...analysis.likeness import LikenessError, rank
+from ...analysis.phrase import PHRASE
+from ...analysis.pipeline import Progress, analyze_file, analyze_voice_file
+from ...analysis.report import Report
+from ..score import OutOfRangeError, Score, read_score
+from ..tree import SOUNDS
+from .describing import WALK_TAG, analyze_score, analyze_score_voice
+from .finding import Finding
+
+SCORE_SUFFIX = ".json"
+SCORE_KEY = re.compile(rb'"(toy|params|tree|root)"\s*:')
+HEAD_BYTES = 4096
+TELL_S = 0.1
+
+
+class _AbandonedError(Exception):
+    """Stops the work on a long file that nobody waits for any more."""
+
+
+def survey(
+    paths: Iterable[Path], *, phrase: bool = False, progress: Progress = lambda _: None
+) -> list[Finding]:
+    """A finding for each input, in order. A folder gives its files, and a bad input its error.
+
+    With `phrase`, a file plays the standard phrase, and so does each of a score's four voices.
+    """
+    inputs = [found for path in paths for found in _expand(path, phrase)]
+    shares, abandoned = [0.0] * len(inputs), False
+
+    def examine(number: int) -> list[Finding]:
+        def tell(share: float) -> None:
+            if abandoned:
+                raise _AbandonedError
+            shares[number] = share
+
+        found = inputs[number]
+        findings = [found] if isinstance(found, Finding) else _examine(found, phrase, tell)
+        shares[number] = 1.0
+        return findings
+
+    pool = ThreadPoolExecutor(os.cpu_count(), "analyze")
+    try:
+        jobs = [pool.submit(examine, number) for number in range(len(inputs))]
+        for job in reversed(jobs):
+            while wait([job], TELL_S).not_done:
+                progress(sum(shares) / len(shares))
+        return [finding for job in jobs for finding in job.result()]
+    finally:
+        abandoned = True
+        pool.shutdown(cancel_futures=True)
+
+
+def survey_score(score: Score, name: str, *, phrase: bool = False) -> list[Finding]:
+    """The findings for a score that is already open."""
+    notices = tuple(score.notices)
+    if not phrase:
+        return [Finding(name, analyze_score(score), notices=notices)]
+    first, *rest = (Finding(name, analyze_score_voice(score, s), voice=s.word) for s in SOUNDS)
+    return [replace(first, notices=notices), *rest]
+
+
+def likeness_to(path: Path) -> Callable[[list[Finding]], list[Finding]]:
+    """A way to order `:p2` findings by likeness to an audio file, with the unreadable last."""
+    if _is_score(path):
+        raise LikenessError(f"{path} is a score; the sound to match is an audio file")
+    target = analyze_voice_file(path)
+    rank(target, [])  # refuses a quarantined target before any other work is done
+
+    def ranked(findings: list[Finding]) -> list[Finding]:
+        read = [finding for finding in findings if finding.report]
+        matches = rank(target, [finding.report for finding in read if finding.report])
+        scored = [replace(read[match.candidate], likeness=match.score) for match in matches]
+        return scored + [finding for finding in findings if not finding.report]
+
+    return ranked
+
+
+def _expand(path: Path, phrase: bool) -> Iterator[Path | Finding]:
+    if not os.path.isdir(path):  # noqa: PTH112 (`Path.is_dir` raises on a name too long)
+        yield path
+        return
+    try:
+        files = audio_files(path, SUFFIXES if phrase else SUFFIXES | {SCORE_SUFFIX})
+    except PossiblesError as error:
+        yield Finding(str(path), error=str(error))
+        return
+    # Sample packs hold JSON of their own, which is no mistake.
+    files = [f for f in files if f.suffix.lower() in SUFFIXES or SCORE_KEY.search(_head(f))]
+    kinds = "audio files" if phrase else "audio files or scores"
+    yield from files or [Finding(str(path), error=f"{path}: this folder holds no {kinds}")]
+
+
+def _examine(path: Path, phrase: bool, tell: Progress) -> list[Finding]:
+    try:
+        if _is_score(path):
+            return survey_score(read_score(path), str(path), phrase=phrase)
+        return [
+            Finding(str(path), analyze_voice_file(path) if phrase else analyze_file(path, tell))
+        ]
+    except OutOfRangeError as error:
+        detail = str(error).removeprefix(f"{path}: ")
+        report = Report(PHRASE.tag if phrase else WALK_TAG, "out_of_domain", detail)
+        return [Finding(str(path), report, stray=(error.place, error.value))]
+    except PossiblesError as error:
+        return [Finding(str(path), error=str(error))]
+
+
+def _is_score(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    return suffix == SCORE_SUFFIX or (suffix not in SUFFIXES and _head(path).lstrip()[:1] == b"{")
+
+
+def _head(path: Path) -> bytes:
+    try:
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(HEAD_BYTES)
+    except OSError:
+        pass  # its reader will say why
+    return b""

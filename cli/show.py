@@ -41,8 +41,8 @@ def _lines(score: Score) -> Iterator[str]:
     if not (figures := statistics(tree, settings.bias, settings.cells_per_bar)):
         return
     shares = ", ".join(f"{s.word} {percent(figures.shares[s])}" for s in SYMBOLS)
-    yield f"{figures.phrase_cells:.1f} cells a phrase, {percent(figures.on_bar)} end on a bar line\n"
-    yield f"{shares}\n\n{HEADINGS}"
+    yield f"{figures.phrase_cells:.1f} cells a phrase, "
+    yield f"{percent(figures.on_bar)} end on a bar line\n{shares}\n\n{HEADINGS}"
     names = [f"{symbol.glyph} {symbol.word}" for symbol in SYMBOLS]
     indents = [""]  # by depth, what stands to the left of a row there
     rows = Outline(tree).rows(ROOT, settings.bias)

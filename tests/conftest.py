@@ -18,6 +18,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("POSSIBLES_HOME", str(folder))
     for name in ("SSH_CONNECTION", "SSH_TTY", "TMUX", "STY", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("COLORTERM", "truecolor")
+    monkeypatch.setenv("TERM", "xterm-256color")
     return folder
 
 

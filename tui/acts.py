@@ -29,7 +29,7 @@ class Act:
     group: Group
     keys: tuple[str, ...]
     run: Run
-    in_teaser: bool  # whether a narrow window offers it
+    in_teaser: bool = False  # whether a narrow window offers it
 
 
 def setting_name(name: str, sound: Symbol | None) -> str:
@@ -61,13 +61,13 @@ def _writing() -> Iterator[Act]:
 
     yield from map(write, Symbol, "asdfg")
     yield _act("heavier", "Heavier", WRITE, "p +", lambda a: a.editor.heavier())
-    yield _act("lighter", "Lighter", WRITE, "o -", lambda a: a.editor.lighter(*a.press))
+    yield _act("lighter", "Lighter", WRITE, "o -", lambda a: a.editor.lighter(a.pressed_s))
     yield _act("step_back", "Step back", WRITE, "backspace", lambda a: a.editor.hand.step_back())
     yield _act("undo", "Undo", WRITE, "u", lambda a: a.editor.undo())
     yield _act("redo", "Redo", WRITE, "ctrl+r", lambda a: a.editor.redo())
     yield _act("copy", "Copy the branch", WRITE, "c", lambda a: a.editor.copy())
     yield _act("graft", "Graft the copy here", WRITE, "v", lambda a: a.editor.graft())
-    yield _act("forget", "Forget the tree", WRITE, "x", lambda a: a.editor.forget(*a.press))
+    yield _act("forget", "Forget the tree", WRITE, "x", lambda a: a.editor.forget(a.pressed_s))
 
 
 def _moving() -> Iterator[Act]:

@@ -1,6 +1,7 @@
 """The application: it composes the surface, routes keys to acts, and keeps time."""
 
 import asyncio
+import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -35,9 +36,10 @@ class Possibles(App[None]):
     BINDINGS: ClassVar[list[Any]] = []
 
     def __init__(self, instrument: Instrument) -> None:
-        super().__init__()
+        # Unless it is told, Textual answers NO_COLOR with shades of grey, ours as black on black.
+        super().__init__(ansi_color="NO_COLOR" in os.environ or None)
         self.instrument = instrument
-        self.press = ("", 0.0)  # the key of the act in hand, and when it came
+        self.pressed_s = 0.0  # when the key of the act in hand came
         self.animation_level = "none"
         keymap = Keymap({act.name: act.keys for act in ACTS.values()}, instrument.preferences.keys)
         instrument.notices += [mistake(f"{text} under [keys]") for text in keymap.mistakes]
@@ -67,17 +69,16 @@ class Possibles(App[None]):
     async def on_event(self, event: events.Event) -> None:
         """Keys are acted on here, in the order that they came, whatever has the focus."""
         if isinstance(event, events.Key) and not event.is_forwarded and (act := self._act(event)):
-            self.perform(act, event.time, event.key if event.key in self._arrows else "")
+            self.perform(act, event.time)
+        elif isinstance(event, events.Paste) and self.screen is self.surface:
+            self.attempt(lambda: self.instrument.say("Pasted text writes nothing."))
         else:
             await super().on_event(event)
 
     def on_do(self, message: Do) -> None:
-        if isinstance(message.what, str):
-            self.perform(ACTS[message.what], message.time, "it")
-        else:
-            self.instrument.asker.close()
-            self.attempt(message.what)
-            self.instrument.answer_press("That", self.desk.keymap.key("play"))
+        self.perform(
+            ACTS[message.act] if isinstance(message.act, str) else message.act, message.time
+        )
 
     def on_resize(self) -> None:
         self._shown.clear()
@@ -85,14 +86,13 @@ class Possibles(App[None]):
     def on_descendant_focus(self) -> None:
         self._woken.set()
 
-    def perform(self, act: Act, time_s: float | None = None, key: str = "") -> None:
-        instrument, asker = self.instrument, self.instrument.asker
-        self.press = (key or self.desk.keymap.key(act.name) or "it", time_s or time.monotonic())
-        asker.interrupt(act.name, self.press[1])
+    def perform(self, act: Act, time_s: float | None = None) -> None:
+        instrument, self.pressed_s = self.instrument, time_s or time.monotonic()
+        instrument.asker.interrupt(act.name, self.pressed_s)
         instrument.message = None
         self.attempt(lambda: act.run(self))
-        if act.group in (WRITE, MOVE, MIX):
-            instrument.answer_press(act.title, self.desk.keymap.key("play"))
+        if silent := {WRITE: act.title, MOVE: "Moving", MIX: "Mixing"}.get(act.group):
+            instrument.answer_press(silent, self.desk.keymap.key("play"))
 
     def attempt(self, work: Callable[[], object]) -> None:
         """Do something that a user may have got wrong, and show what came of it."""
@@ -121,9 +121,7 @@ class Possibles(App[None]):
 
     def ask_to_quit(self) -> None:
         if self.instrument.machine.playing:
-            key, time_s = self.press
-            text = f"Quit while playing? Press {key} again."
-            self.instrument.asker.ask("quit", text, self.exit, time_s)
+            self.instrument.asker.ask("quit", "Quit while playing?", self.exit, self.pressed_s)
         else:
             self.exit()
 
@@ -154,12 +152,8 @@ class Possibles(App[None]):
             return None
         return ACTS[name] if name and self.offers(ACTS[name]) else None
 
-    @property
-    def _arrows(self) -> dict[str, str]:
-        return self.focused.arrows if isinstance(self.focused, Canvas) else {}
-
     async def _keep_time(self) -> None:
-        while True:
+        while self.is_running:
             self._woken.clear()
             wait_s = self.instrument.tick()
             while self.instrument.notices:

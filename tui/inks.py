@@ -54,7 +54,7 @@ GROUNDS = {
     "finger": ("finger", 0.13, Style(bold=True)),
     "menu": ("text", 0.15, Style(underline=True)),
     "button": ("text", 0.1, Style()),
-    "focus": ("finger", 0.3, Style(reverse=True)),
+    "focus": ("finger", 0.24, Style(reverse=True)),
 }
 
 

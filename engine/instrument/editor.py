@@ -35,7 +35,7 @@ class Editor:
         """Unfold what a window of that many rows has newly made room for."""
         if rows > self._window_rows:
             self._window_rows = rows
-            self._spread(ROOT)
+            self.outline.spread(ROOT, rows)
 
     def point(self, node: int | None) -> None:
         if node is not None and self.tree.holds(node):
@@ -57,13 +57,15 @@ class Editor:
         self.point(self.outline.neighbour(self.finger, way))
 
     def move_fork(self, way: int) -> None:
-        self.point(self.outline.fork(self.finger, way))
+        if (fork := self.outline.fork(self.finger, way)) is not None:
+            self.point(fork)
+            self.outline.open(fork)
 
     def fold(self) -> None:
         if self.finger != ROOT and self.outline.is_open(self.finger):
             self.outline.close(self.finger)
         else:
-            self._spread(self.finger)
+            self.outline.spread(self.finger, self._window_rows)
 
     def write(self, symbol: Symbol) -> None:
         self.hand.write(symbol)
@@ -73,16 +75,16 @@ class Editor:
         if self._has_branch():
             self.hand.heavier()
 
-    def lighter(self, key: str, now_s: float) -> None:
+    def lighter(self, now_s: float) -> None:
         if going := self.hand.lighter_cuts:
-            text = f"Cut this branch, {counted(going, 'motif')}? Press {key} again."
+            text = f"Cut this branch, {counted(going, 'motif')}?"
             self._asker.ask("lighter", text, lambda: self._remove("cut", self.hand.lighter), now_s)
         elif self._has_branch():
             self.hand.lighter()
 
-    def forget(self, key: str, now_s: float) -> None:
+    def forget(self, now_s: float) -> None:
         if going := len(self.tree):
-            text = f"Forget the whole tree, {counted(going, 'motif')}? Press {key} again."
+            text = f"Forget the whole tree, {counted(going, 'motif')}?"
             self._asker.ask("forget", text, lambda: self._remove("forget", self.hand.forget), now_s)
         else:
             self._say("There is nothing to forget.")
@@ -101,13 +103,10 @@ class Editor:
         if not self.clipboard:
             self._say("Nothing is copied yet.")
         elif new := self.hand.graft(self.clipboard):
-            self._spread(self.finger)
+            self.outline.spread(self.finger, self._window_rows)
             self._say(f"Grafted {counted(new, 'new motif')}.")
         else:
             self._say("All of that branch is here already.")
-
-    def _spread(self, top: int) -> None:
-        self.outline.spread(top, self._window_rows, self._session.score.settings.bias)
 
     def _has_branch(self) -> bool:
         if self.finger == ROOT:
@@ -118,4 +117,4 @@ class Editor:
         before = len(self.tree)
         self._session.remember(reason)
         act()
-        self._say(f"{counted(before - len(self.tree), 'motif')} gone, until you undo.")
+        self._say(f"Took away {counted(before - len(self.tree), 'motif')}. It can be undone.")

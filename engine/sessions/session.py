@@ -113,19 +113,14 @@ class Session:
         self._keeper.tie(Tie(tie.path, digest(data), digest(snapshot.encode())), snapshot)
 
     def take_over(self) -> Self:
-        """Ask the window that holds the original to leave, close this copy, and open that."""
+        """Ask the window that holds the original to leave, and open that. This stays open."""
         if self.copy_of is None:
             raise SessionError(f"{self.name} is not a copy, so there is nothing to take over")
         lock = Lock(Folder(self.copy_of))
         wait_for(lock)
         original = type(self)(keep(lock))
-        try:
-            self.close()
-        except SessionError as error:
-            original.notices.append(str(error))
-        else:
-            if self._keeper.lock.folder.exists():
-                original.notices.append(f"What you changed meanwhile is in session {self.name}.")
+        if self._keeper.lock.folder.exists() or not self.saved:
+            original.notices.append(f"What you changed meanwhile is in session {self.name}.")
         return original
 
     def close(self) -> None:

@@ -1,6 +1,5 @@
 """The tree as rows that fold. Every answer costs what is asked for, not the size of the tree."""
 
-import heapq
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -64,17 +63,15 @@ class Outline:
         self._opened.discard(node)
         self.version += 1
 
-    def spread(self, top: int, rows: int, bias: float) -> None:
-        """Open as much under `top` as fits in that many rows: forks first, then the likeliest."""
-        waiting = [(0, -1.0, top)]
+    def spread(self, top: int, rows: int) -> None:
+        """Open all that is under `top` if it fits in that many rows, or else down to a fork."""
+        fits, waiting = self.tree.size(top) - 1 <= rows, [top]
+        deepest = self.tree.depth(top) + rows - 1
         while waiting:
-            forks, against, node = heapq.heappop(waiting)
-            odds = menu(self.tree, node, bias)
-            if len(odds) <= rows or node == top:
-                rows -= len(odds)
-                self.open(node)
-                for child, chance in odds.items():
-                    heapq.heappush(waiting, (forks + (len(odds) > 1), against * chance, child))
+            self.open(node := waiting.pop())
+            children = self.tree.children(node)
+            if fits or (len(children) == 1 and self.tree.depth(node) < deepest):
+                waiting += children
 
     def shown_at(self, node: int) -> int:
         """The row that stands for `node`: its own, or that of the fold which hides it."""

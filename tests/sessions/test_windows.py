@@ -52,7 +52,7 @@ def test_a_copy_of_a_file_session_cannot_be_mistaken_for_it(window, tmp_path):
     first, second = window(path=path), window(path=path)
     assert (second.copy_of, second.path, len(second.score.tree)) == (first.name, None, 1)
     first.close()
-    with second.take_over() as original:
+    with second, second.take_over() as original:
         assert original.path == path
 
 
@@ -73,7 +73,7 @@ def test_a_take_over_gets_the_first_windows_last_edit(window, is_edited):
             copy = window()
             if is_edited:
                 copy.score.tree.plant(ROOT, 2)
-            with copy.take_over() as session:
+            with copy, copy.take_over() as session:
                 assert (session.name, session.copy_of, session.wanted) == ("default", None, False)
                 assert session.score.tree.child(ROOT, 3) and not session.score.tree.child(ROOT, 2)
                 assert len(session.notices) == is_edited
@@ -87,7 +87,7 @@ def test_a_window_with_a_stuck_screen_still_hands_over(window, monkeypatch):
     monkeypatch.setattr(autosave, "HAND_OVER_S", 0.1)
     stuck, copy = window(), window()
     stuck.score.tree.plant(ROOT, 3)
-    with copy.take_over() as session:
+    with copy, copy.take_over() as session:
         assert stuck.wanted and session.score.tree.child(ROOT, 3)
         stuck.score.tree.plant(ROOT, 2)
         stuck.close()

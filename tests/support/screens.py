@@ -54,13 +54,13 @@ class Player:
         await self.until(lambda: not self.instrument.asker.question)
         await self.pilot.pause()
 
-    async def until(self, condition, timeout_s=60):
+    async def until(self, condition, timeout_s=30):
         deadline = time.monotonic() + timeout_s
         while not condition():
             assert time.monotonic() < deadline, f"timed out on\n{self.text}"
             await asyncio.sleep(0.02)
 
-    async def see(self, text, timeout_s=60):
+    async def see(self, text, timeout_s=30):
         await self.until(lambda: text in self.text, timeout_s)
 
 

@@ -23,7 +23,7 @@ def command(app: "Possibles") -> None:
         app.perform(act)
         if question := app.instrument.asker.question:
             app.instrument.asker.close()
-            confirm = Confirm(act.title, question.text.partition("?")[0] + "?")
+            confirm = Confirm(act.title, question.text)
             app.push_screen(confirm, lambda yes: app.attempt(question.on_yes) if yes else None)
 
     keymap, acts = app.desk.keymap, [act for act in ACTS.values() if act.name != "palette"]

@@ -24,7 +24,7 @@ LOOKS_LIKE_A_PATH = re.compile(r"^~|[/\\]|\.[A-Za-z]+$")
 
 
 class Open(Picker):
-    """Sessions, examples and files. F5 to F9 put the chosen session on a cue key, or take it off."""
+    """Sessions, examples and files. F5 to F9 put the chosen session on a cue key, or off it."""
 
     BINDINGS: ClassVar[list[Any]] = [Binding(f"f{key}", f"assign({key})") for key in CUE_KEYS]
 

@@ -15,10 +15,11 @@ if TYPE_CHECKING:
     from ..app import Possibles
 
 IDEA = (
-    "You never place a note. You write a [b]tree[/] of what may follow what and [b]weight[/] its "
-    "branches; the machine [b]○[/] walks it aloud, root to leaf, a phrase at a time. You write from "
-    "the finger [$primary]■[/], in silence. A bar is the weight that you wrote; an edge is its odds "
-    "now. [b]Bias[/] leans the odds: −1 to the heavy, +0.5 to all alike, +1 to the light."
+    "You never place a note. You write a [b]tree[/] of what may follow what and [b]weight[/] "
+    "its branches; the machine [b]○[/] walks it aloud, root to leaf, a phrase at a time. You "
+    "write from the finger [$primary]■[/], in silence. Bars are weights, as you wrote them; edges "
+    "are the odds now. [b]Bias[/] leans those: −1 to the heavy branches, +0.5 to all alike, +1 to "
+    "the light."
 )
 # The acts of a line, or its keys if they cannot be changed, and what they do.
 KEYS = (
@@ -36,7 +37,6 @@ KEYS = (
     ("root", "to the root"),
     ("=tab", "next control"),
     ("palette", "every command"),
-    ("quit", "quit"),
     ("play", "play, stop"),
     ("bias_down bias_up bias_reset", "bias down, up, centre"),
     ("bias_down_fine bias_up_fine", "bias, finely"),
@@ -47,6 +47,10 @@ KEYS = (
     ("assign_5 … assign_9", "put this one on a key"),
     ("open", "switch session, load"),
     ("save", "save to a file"),
+    ("sound_panel pin", "describe the sound, pin it"),
+    ("browse", "browse samples"),
+    ("take", "keep the take"),
+    ("quit", "quit"),
 )
 KEY_COLUMNS, WORD_COLUMNS = 10, 27
 

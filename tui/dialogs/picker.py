@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from rich.cells import set_cell_size
+from rich.cells import cell_len, set_cell_size
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
@@ -92,7 +92,8 @@ class Picker(Dialog[Choice]):
     def relist(self) -> None:
         stays = self._listed == self._input.value and self._list.highlighted
         self._listed, self._choices = self._input.value, self._offer(self._input.value)
-        self._list.set_options(map(_prompt, self._choices))
+        longest = max((cell_len(printable(c.label)) for c in self._choices), default=0)
+        self._list.set_options(_prompt(c, min(longest + 2, LABEL_COLUMNS)) for c in self._choices)
         self._list.highlighted = (stays or 0) if self._choices else None
 
     def on_input_changed(self) -> None:
@@ -117,8 +118,8 @@ class Picker(Dialog[Choice]):
             self._input.cursor_position = len(self._input.value)
 
 
-def _prompt(choice: Choice) -> Content:
+def _prompt(choice: Choice, label_columns: int) -> Content:
     label = printable(choice.label)
     if choice.detail:
-        label = set_cell_size(clipped(label, LABEL_COLUMNS - 1), LABEL_COLUMNS)
+        label = set_cell_size(clipped(label, label_columns - 1), label_columns)
     return Content.assemble(" ", label, (printable(choice.detail), "dim"))

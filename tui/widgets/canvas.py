@@ -1,6 +1,5 @@
 """What every widget of the surface is: lines of segments, of which only changed ones repaint."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -13,6 +12,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from ...engine.instrument import Instrument
+from ..acts import Act
 from ..inks import Inks
 from ..keymap import Keymap
 
@@ -30,13 +30,13 @@ class Desk:
 
 @dataclass
 class Do(Message):
-    """The mouse asks for an act by name, or for something that no key does."""
+    """The mouse asks for an act by name, or for one that no key does."""
 
-    what: str | Callable[[], object]
+    act: str | Act
 
 
 class Canvas(Widget):
-    hint = ""  # what the status says while it has the focus
+    hint = ""  # what the bottom line says while it has the focus
 
     def __init__(self, desk: Desk, *, classes: str | None = None) -> None:
         super().__init__(classes=classes)

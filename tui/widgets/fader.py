@@ -1,11 +1,13 @@
 """Faders: a label, a track and a value, of which a small one keeps only the track."""
 
+from functools import partial
+
 from textual import events
 
 from ...engine.score import RANGES
 from ...engine.tree import Symbol
 from ...engine.words import leaning
-from ..acts import setting_name
+from ..acts import MIX, PLAY, Act, setting_name
 from ..inks import FAINT, SOFT, Inks
 from .canvas import Canvas, Desk, Do, Line
 
@@ -13,6 +15,7 @@ SHORTEST_TRACK = 5
 
 
 class Fader(Canvas, can_focus=True):
+    group = MIX
     grain = 0.01  # what the mouse rounds to
     small = large = ""  # the suffixes of the acts for left and right, and for down and up
 
@@ -113,11 +116,12 @@ class Fader(Canvas, can_focus=True):
         low, high = RANGES[self.setting]
         along = (x - self._track.start) / max(len(self._track) - 1, 1)
         value = round((low + along * (high - low)) / self.grain) * self.grain
-        self.post_message(Do(lambda: self.instrument.set(self.setting, value, self.sound)))
+        slide = partial(self.instrument.set, self.setting, value, self.sound)
+        self.post_message(Do(Act("slide", "", self.group, (), lambda _: slide())))
 
 
 class TempoFader(Fader):
-    grain, large = 1, "_far"
+    group, grain, large = PLAY, 1, "_far"
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "bpm", label="tempo")
@@ -131,7 +135,7 @@ class TempoFader(Fader):
 
 
 class BiasFader(Fader):
-    small = "_fine"
+    group, small = PLAY, "_fine"
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "bias", label="bias")

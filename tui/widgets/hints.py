@@ -8,7 +8,6 @@ from .canvas import Canvas, Line, width
 WRITES = "write_kick write_snare write_cowbell write_crash write_rest"
 # The acts of each hint, its word, and how late it gives way to a narrow window.
 HINTS = (
-    ("take_over", "take over", 9),
     ("play", "play", 8),
     (WRITES, "write", 6),
     ("", "move", 5),
@@ -18,39 +17,40 @@ HINTS = (
     ("undo", "undo", 3),
     ("forget", "forget", 1),
     ("open", "open", 1),
+    ("sound_panel", "sound", 0),
+    ("browse", "samples", 0),
+    ("take", "take", 0),
     ("palette", "commands", 2),
     ("help", "help", 7),
     ("quit", "quit", 7),
 )
-TEASER_WORDS = ("take over", "play", "bias", "help", "quit")
-INVITATION = (
-    "A machine walks a tree of drum phrases. Bias leans it to the heavy branches or the light. "
-    "Widen the window to write."
-)
+TEASER_WORDS = ("play", "bias", "help", "quit")
+INVITATION = "Bias leans the machine to the heavy branches or the light. Widen the window to write."
 
 
 class Hints(Canvas):
-    _drawn_for: object = None
+    _standing_for: object = None
 
     def draw(self, ink: Inks) -> list[Line]:
-        is_copy, is_playing = self.instrument.session.copy_of, self.instrument.machine.playing
-        is_teaser = self.screen.has_class("teaser")
-        if (state := (is_copy, is_playing, is_teaser, ink, self.columns)) == self._drawn_for:
-            return self._drawn
-        self._drawn_for = state
+        is_playing, is_teaser = self.instrument.machine.playing, self.screen.has_class("teaser")
+        focused = self.screen.focused
+        if isinstance(focused, Canvas) and focused.hint and not is_teaser:
+            back = f"{self.desk.keymap.key('root')} to the tree"
+            return [[ink(focused.hint, "finger"), ink(f" · {back}", strength=SOFT)]]
+        if (state := (is_playing, is_teaser, ink, self.columns)) != self._standing_for:
+            self._standing_for, self._standing = state, self._keys(ink, is_playing, is_teaser)
+        return [self._standing]
+
+    def _keys(self, ink: Inks, is_playing: bool, is_teaser: bool) -> Line:
         hints = []
         for acts, word, rank in HINTS:
             keys = "".join(map(self.desk.keymap.key, acts.split())) if acts else "←↓↑→"
-            if (
-                keys
-                and (is_copy or acts != "take_over")
-                and (word in TEASER_WORDS or not is_teaser)
-            ):
+            if keys and (word in TEASER_WORDS or not is_teaser):
                 word = "stop" if word == "play" and is_playing else word
                 hints.append((rank, [ink(keys, "finger"), ink(f" {word}  ", strength=SOFT)]))
         while sum(width(hint) for _, hint in hints) > self.columns + 2:
             hints.remove(min(hints, key=lambda hint: hint[0]))
-        return [[segment for _, hint in hints for segment in hint]]
+        return [segment for _, hint in hints for segment in hint]
 
 
 class Invitation(Canvas):

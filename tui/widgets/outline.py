@@ -6,6 +6,7 @@ from textual import events
 
 from ...engine.tree import ROOT
 from ...engine.tree.outline import Outline, Row
+from ..acts import MOVE, Act
 from ..inks import Inks
 from .canvas import Canvas, Desk, Do, Line
 from .rows import RowPainter
@@ -83,7 +84,9 @@ class OutlineView(Canvas, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         editor, nodes = self.instrument.editor, [ROOT, *self._in_sight]
         if event.y < len(nodes):
-            self.post_message(Do(lambda: editor.point(nodes[event.y])))
+            self.post_message(
+                Do(Act("point", "", MOVE, (), lambda _: editor.point(nodes[event.y])))
+            )
             if event.chain == 2:
                 self.post_message(Do("fold"))
 

@@ -28,7 +28,7 @@ class RowPainter:
         self._tree, self._outline, self._finger = editor.tree, editor.outline, editor.finger
         self._finger_ground = "finger" if is_focused else None
         self._painted: dict[tuple[int, str, bool], Line] = {}
-        self._bar_columns = 6 if columns < 56 else 8 if columns < 90 else 16
+        self._bar_columns = 4 if columns < 50 else 6 if columns < 56 else 8 if columns < 90 else 16
         self._count_columns = 1 + max(2, *(len(str(self._tree.count(r.node))) for r in rows), 0)
         self._phrase_columns = PHRASE_COLUMNS if columns >= 50 else ODDS_COLUMNS
         figures = self._bar_columns + self._count_columns + ODDS_COLUMNS + self._phrase_columns

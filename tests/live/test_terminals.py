@@ -1,0 +1,44 @@
+"""What really reaches a terminal, at each depth of colour."""
+
+import random
+import re
+
+import pytest
+
+SGR = re.compile(rb"\x1b\[([0-9;]*)m")
+
+
+@pytest.mark.parametrize(
+    ("env", "has", "lacks"),
+    [
+        ({}, rb"38;2;224;164;60", rb"38;5;"),
+        ({"COLORTERM": ""}, rb"38;5;", rb"38;2;"),
+        ({"COLORTERM": "", "TERM": "xterm"}, rb"\b33\b", rb"[34]8;"),
+        ({"NO_COLOR": "1"}, rb"\b2\b", rb"\b([34][0-8]|9[0-7]|10[0-7])\b"),
+    ],
+)
+def test_it_keeps_to_the_colours_that_the_terminal_has(terminal, env, has, lacks):
+    window = terminal("--device", "none", env=env)
+    window.wait_for("q quit")
+    window.press("tab ?")
+    window.wait_for("esc closes")
+    codes = b" ".join(SGR.findall(window.received))
+    assert re.search(has, codes)
+    assert not re.search(lacks, codes)
+
+
+def test_sending_only_changes_leaves_the_same_screen_as_a_full_repaint(terminal):
+    window = terminal("--device", "none", "--session", "鼓 é", size=(120, 40))
+    window.wait_for("set to none")
+    window.press("space space")
+    window.press(
+        " ".join(random.Random(0).choices("a s d f g left left up p ] 1 tab u".split(), k=80))
+    )
+    window.press("escape", 0.3)
+    window.wait_for("Stopped")
+    window.wait_for(" saved")
+    before = window.text
+    for size in ((90, 30), (120, 40)):
+        window.resize(*size)
+        window.read(0.6)
+    window.wait_for(before)

@@ -1,15 +1,32 @@
-"""`possibles devices`: where sound can go."""
+"""`possibles devices`: where sound and MIDI can go."""
+
+from concurrent.futures import ThreadPoolExecutor
 
 import click
 
 from .. import printable
 from ..engine.outputs.devices import NO_DEVICE, DeviceError, survey_devices
+from ..engine.studio.ports import MidiError, survey_ports
 from . import options
 
 
 @click.command("devices")
 def command() -> None:
     """List the outputs that there are."""
+    with ThreadPoolExecutor(1) as beside:
+        ports = beside.submit(survey_ports)
+        _list_sound()
+    try:
+        found = ports.result()
+    except MidiError as error:
+        options.say(f"No MIDI ports: {error}.")
+        return
+    click.echo("MIDI (--midi-out):")
+    for port in found:
+        click.echo(f"  {printable(port.name)}  ({port.detail})")
+
+
+def _list_sound() -> None:
     try:
         devices = survey_devices()
     except DeviceError as error:

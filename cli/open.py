@@ -1,6 +1,7 @@
 """`possibles`: the instrument."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +26,8 @@ def command(path: Path | None, session: str | None, **routing: Any) -> None:
     imported into that session.
     """
     from ..engine.instrument import Instrument
-    from ..engine.outputs.rig import Routing
 
+    asked = options.checked_routing(routing)
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         options.chosen_score(path, None) if path else None  # a bad file is the likelier mistake
         raise PossiblesError(
@@ -36,10 +37,15 @@ def command(path: Path | None, session: str | None, **routing: Any) -> None:
     with library_messages_to(user_folder("state") / "sound.log"):
         opened = Session.open(session, path)
         try:
-            instrument = Instrument(opened, Routing(**routing), read_preferences())
+            instrument = Instrument(opened, asked, read_preferences())
         except PossiblesError:
             opened.close()
             raise
         from ..tui import run
 
-        sys.exit(run(instrument))
+        try:
+            sys.exit(run(instrument))
+        finally:
+            with suppress(OSError):  # the terminal may have gone
+                for notice in instrument.rig.take_notices():
+                    options.say(notice)

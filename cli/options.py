@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,6 +11,9 @@ from .. import printable
 from ..engine.preferences import LATENCY_MS
 from ..engine.score import RANGES, Score
 from ..engine.sessions import find_score
+
+if TYPE_CHECKING:
+    from ..engine.outputs.rig import Routing
 
 
 class Between(click.FloatRange):
@@ -52,6 +55,18 @@ def chosen_score(path: Path | None, session: str | None, **overrides: float | No
 def routing(command: Callable[..., None]) -> Callable[..., None]:
     """The flags of a command that makes sound, named as the fields of `Routing`."""
     for option in (
+        force,
+        click.option(
+            "--record",
+            metavar="FILE",
+            type=click.Path(path_type=Path, readable=False),
+            help="Record all that is played, as WAV.",
+        ),
+        click.option(
+            "--midi-out",
+            metavar="PORT",
+            help="Send notes and clock to a MIDI port: part of its name, virtual or none.",
+        ),
         click.option(
             "--latency",
             "latency_ms",
@@ -65,3 +80,14 @@ def routing(command: Callable[..., None]) -> Callable[..., None]:
     ):
         command = option(command)
     return command
+
+
+def checked_routing(flags: dict[str, Any]) -> "Routing":
+    """What the `routing` flags ask for. A bad file is refused before anything has started."""
+    from ..engine.outputs.rig import Routing
+    from ..engine.studio.recorder import check_recording
+
+    asked = Routing(**flags)
+    if asked.record:
+        check_recording(asked.record, force=asked.force)
+    return asked

@@ -1,5 +1,6 @@
 """The user's `config.toml`. A mistake in it is named, and the default serves in its place."""
 
+import os
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -7,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from .files import FileError, replacing, user_folder
+from .tree import SOUNDS
 
 LATENCY_MS = (1, 1000)
 EAR_DELAY_MS = (0, 5000)
+MIDI_CHANNEL, MIDI_NOTE, MIDI_OFFSET_MS = (1, 16), (0, 127), (-1000, 5000)
 
 
 @dataclass(frozen=True)
@@ -18,26 +21,53 @@ class Preferences:
     device: str | None = None
     latency_ms: float = 35
     ear_delay_ms: float = 0  # how long a listener to the stream waits for the sound
+    takes: str | None = None
+    midi_out: str | None = None
+    midi_channel: int | None = None
+    midi_notes: dict[str, int] = field(
+        default_factory=dict
+    )  # by sound, where it is not General MIDI's
+    midi_offset_ms: float = 0
     keys: dict[str, Any] = field(default_factory=dict)  # the screen knows what may be in here
     mistakes: tuple[str, ...] = ()
+
+    @property
+    def takes_folder(self) -> Path:
+        """A relative one starts from the home folder, so it is the same wherever we are run."""
+        if not self.takes:
+            return user_folder("takes")
+        return Path.home() / os.path.expanduser(self.takes)  # noqa: PTH111  # Path's can raise
 
 
 Rule = tuple[Callable[[Any], bool], str]
 
 
-def _between(low: float, high: float) -> Rule:
+def _between(low: float, high: float, *, whole: bool = False) -> Rule:
     def fits(value: Any) -> bool:
-        return type(value) in (int, float) and low <= value <= high
+        return type(value) in (int, int if whole else float) and low <= value <= high
 
-    return fits, f"a number from {low} to {high}"
+    return fits, f"a {'whole ' * whole}number from {low} to {high}"
 
 
-_TEXT: Rule = (lambda value: isinstance(value, str) and bool(value), "a name in quotes")
+def _are_notes(value: Any) -> bool:
+    is_note, words = _between(*MIDI_NOTE, whole=True)[0], {sound.word for sound in SOUNDS}
+    return isinstance(value, dict) and set(value) <= words and all(map(is_note, value.values()))
+
+
+_TEXT: Rule = (
+    lambda value: isinstance(value, str) and bool(value) and "\0" not in value,
+    "a name in quotes",
+)
 _RULES: dict[str, Rule] = {
     "theme": _TEXT,
     "device": _TEXT,
     "latency_ms": _between(*LATENCY_MS),
     "ear_delay_ms": _between(*EAR_DELAY_MS),
+    "takes": _TEXT,
+    "midi_out": _TEXT,
+    "midi_channel": _between(*MIDI_CHANNEL, whole=True),
+    "midi_notes": (_are_notes, "a table of sounds and notes from 0 to 127, as { kick = 35 }"),
+    "midi_offset_ms": _between(*MIDI_OFFSET_MS),
     "keys": (lambda value: isinstance(value, dict), "a table, under [keys]"),
 }
 

@@ -1,0 +1,62 @@
+"""Which of the cells and frames in memory make a take."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..machine import AudioRing, Cell
+
+EDGE_S = 0.002
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Whole bars, played without a break on one grid."""
+
+    cells: Sequence[Cell]
+    end_frame: int
+    since: str | None  # what parts it from earlier cells that are still in memory
+
+    @property
+    def bars(self) -> int:
+        return len(self.cells) // self.cells[0].cells_per_bar
+
+    def cut(self, ring: AudioRing, rate: int) -> NDArray[np.float32]:
+        """Its sound, eased from and to zero so that neither end clicks."""
+        frames = ring.read(self.cells[0].frame - 1, self.end_frame)
+        before, samples = frames[0], frames[1:]
+        ramp = np.linspace(1, 0, round(EDGE_S * rate), dtype=np.float32)[:, None]
+        samples[: len(ramp)] -= before * ramp  # a fade would blunt the first hit too
+        samples[-len(ramp) :] *= ramp
+        return samples
+
+
+def last_stretch(cells: Sequence[Cell]) -> Stretch | None:
+    """The newest among cells that have begun to be heard. A bar is whole once another follows."""
+    bars = list(_whole_bars(cells))
+    if not bars:
+        return None
+    start, end = bars.pop()
+    while bars and bars[-1][1] == start and _grid(cells[start - 1]) == _grid(cells[start]):
+        start = bars.pop()[0]
+    since = None
+    if cells[0].run != cells[start].run:
+        since = "Play"
+    if any(c.run == cells[start].run and _grid(c) != _grid(cells[start]) for c in cells[:start]):
+        since = "the grid changed"
+    return Stretch(cells[start:end], cells[end].frame, since)
+
+
+def _whole_bars(cells: Sequence[Cell]) -> Iterator[tuple[int, int]]:
+    for start, end in pairwise(at for at, cell in enumerate(cells) if cell.slot == 0):
+        first = cells[start]
+        is_full = end - start == first.cells_per_bar and cells[end].run == first.run
+        if is_full and all(_grid(cell) == _grid(first) for cell in cells[start:end]):
+            yield start, end
+
+
+def _grid(cell: Cell) -> tuple[int, int]:
+    return cell.cells_per_beat, cell.cells_per_bar

@@ -1,0 +1,135 @@
+"""RtMidi's output ports. It prints, and it can hang, so only child processes ever load it."""
+
+import re
+import subprocess
+import sys
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from importlib import import_module
+from typing import Any
+
+import orjson
+
+from ... import PossiblesError
+from ..system import start_module
+
+VIRTUAL = "virtual"
+CLIENT = "possibles"
+SURVEY_WAIT_S = 5.0
+# Two bindings of one library, and what each calls its list of systems.
+BINDINGS = {"rtmidi": "get_compiled_api", "supriya_midi": "get_compiled_apis"}
+WITHOUT_VIRTUAL_PORTS = "winmm"
+ALSA_ADDRESS = re.compile(r" \d+:\d+$")  # it changes when a device is plugged in again
+
+
+class MidiError(PossiblesError):
+    """There is no MIDI port to send to."""
+
+
+class NoExtraError(MidiError):
+    """The library is not installed, so there is no use in looking again."""
+
+
+@dataclass(frozen=True)
+class Port:
+    name: str
+    system: str
+    listed_as: str | None  # RtMidi's own name for it; a virtual port has none
+
+    @property
+    def detail(self) -> str:
+        return self.system if self.listed_as else f"{self.system}, a new port for others to read"
+
+
+def connect() -> dict[str, Any]:
+    """A new client of each MIDI system that answers. RtMidi never starts a JACK server."""
+    library, apis = _binding()
+    clients = {}
+    for api in apis:
+        with suppress(Exception):  # the bindings share no error class
+            client = library.MidiOut(api, CLIENT)
+            client.get_ports()
+            clients[library.get_api_name(api)] = client
+    if not clients:
+        raise MidiError("no MIDI system answers; load ALSA's (sudo modprobe snd-seq) or start JACK")
+    return clients
+
+
+def list_ports(clients: dict[str, Any]) -> list[Port]:
+    """The ports that exist, and then the virtual ones that could."""
+    ports = []
+    for system, client in clients.items():
+        listed = client.get_ports()
+        short = [ALSA_ADDRESS.sub("", name) for name in listed]
+        for name, full in zip(short, listed, strict=True):
+            ports.append(Port(name if short.count(name) == 1 else full, system, full))
+    for number, system in enumerate(s for s in clients if s != WITHOUT_VIRTUAL_PORTS):
+        ports.append(Port(f"{VIRTUAL}:{system}" if number else VIRTUAL, system, None))
+    return ports
+
+
+def choose(ports: list[Port], wish: str) -> Port:
+    """The port of that name, or the only one of its system with that in its name."""
+    folded = wish.casefold()
+    for port in ports:
+        if wish == port.name or (not port.listed_as and folded in _virtual_names(port)):
+            return port
+    matches = [port for port in ports if port.listed_as and folded in port.listed_as.casefold()]
+    names = [port.name for port in matches if port.system == matches[0].system]
+    if len(names) == 1:
+        return matches[0]
+    if names:
+        raise MidiError(f'"{wish}" fits several MIDI ports; name one of {"; ".join(names)}')
+    raise MidiError(f'there is no MIDI port "{wish}"; `possibles devices` lists them')
+
+
+def open_port(wish: str) -> tuple[Port, Any]:
+    """That port, and a client that has it open."""
+    clients = connect()
+    port = choose(list_ports(clients), wish)
+    client = clients[port.system]
+    try:
+        if port.listed_as:
+            client.open_port(client.get_ports().index(port.listed_as), "out")
+        else:
+            client.open_virtual_port(CLIENT)
+    except Exception as error:
+        raise MidiError(f'"{port.name}" would not open; is it in use? ({error})') from error
+    return port, client
+
+
+def survey_ports() -> list[Port]:
+    """`list_ports` in another process."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with start_module(__spec__.name, **pipes) as process:
+        try:
+            answer = orjson.loads(process.communicate(timeout=SURVEY_WAIT_S)[0] or "[]")
+        except subprocess.TimeoutExpired:
+            process.kill()
+            answer = "the MIDI system does not answer; restart it"
+    if isinstance(answer, str):
+        raise MidiError(answer)
+    return [Port(**fields) for fields in answer]
+
+
+def _virtual_names(port: Port) -> tuple[str, str]:
+    return port.name, f"{VIRTUAL}:{port.system}"
+
+
+def _binding() -> tuple[Any, list[Any]]:
+    for name, list_apis in BINDINGS.items():
+        try:
+            library = import_module(name)
+            return library, getattr(library, list_apis)()
+        except ModuleNotFoundError:
+            continue
+        except (ImportError, AttributeError) as error:
+            raise NoExtraError(f"{name} does not load ({error}); install it again") from error
+    raise NoExtraError("the midi extra is missing; install possibles again as 'possibles[midi]'")
+
+
+if __name__ == "__main__":
+    try:
+        sys.stdout.buffer.write(orjson.dumps([asdict(port) for port in list_ports(connect())]))
+    except MidiError as failure:
+        sys.stdout.buffer.write(orjson.dumps(str(failure)))

@@ -1,4 +1,7 @@
-"""The four voices that the machine plays."""
+"""The four voices that the machine plays, and the library of samples that may replace them.
+
+Only voices are gathered here, so that the first sound waits for nothing else.
+"""
 
 from .voice import Voice, load_voice
 

@@ -12,16 +12,32 @@ from ...dsp.voices import print_voice
 from ..tree import SOUNDS, Symbol
 
 LONGEST_S = 10.0  # no table rings for longer
+KEPT_SAMPLES = 4 * len(SOUNDS)
+
+Table = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
 class Voice:
-    table: NDArray[np.float32]  # (variants, channels, frames), C-contiguous
+    table: Table  # (variants, channels, frames), C-contiguous
     trouble: str | None = None  # why this is the built-in voice and not the sample asked for
+    sample: Path | None = None  # the one asked for
 
 
 def load_voice(sound: Symbol, sample: Path | None, rate: int) -> Voice:
-    return built_in(sound, rate)
+    """A sample fitted to the place of a built-in voice or, failing that, the built-in voice."""
+    if sample is None:
+        return built_in(sound, rate)
+    return _sampled(sound, sample, identity(sample), rate)
+
+
+def identity(path: Path) -> str:
+    """Text that changes whenever the file at `path` does; empty if there is none."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ""
+    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 @lru_cache(maxsize=2 * len(SOUNDS))
@@ -32,3 +48,14 @@ def built_in(sound: Symbol, rate: int) -> Voice:
     if (verdict := vet_voice(table[0], rate)).quarantine:
         raise PossiblesError(f"the built-in {sound.word} fails at {rate} Hz: {verdict.detail}")
     return Voice(table)
+
+
+@lru_cache(maxsize=KEPT_SAMPLES)
+def _sampled(sound: Symbol, sample: Path, _identity: str, rate: int) -> Voice:
+    from .fitting import fit
+
+    own = built_in(sound, rate).table
+    try:
+        return Voice(fit(sample, own[0], rate)[np.newaxis], None, sample)
+    except PossiblesError as error:
+        return Voice(own, f"The built-in {sound.word} stands in for {error}.", sample)

@@ -1,0 +1,116 @@
+"""Makes a file into a table that can take a built-in voice's place. Nothing here is compiled."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+import soxr
+
+from ... import PossiblesError, printable
+from ...analysis.audio import OneShot, read_one_shot
+from ...analysis.loudness import (
+    ABSOLUTE_GATE_LUFS,
+    HOP_S,
+    HOPS_PER_BLOCK,
+    OFFSET_DB,
+    k_weighting,
+    normalising_gain,
+)
+from ...analysis.meter import UNDER_THE_GATE
+from ...analysis.phrase import PHRASE_RATE, PHRASE_VOICES, hidden_fault, play_phrase
+from ...analysis.stimulus import Samples
+from ...analysis.vetting import mix_down, vet
+from .voice import LONGEST_S, Table
+
+LEAD_S = 0.002  # from silence to a first frame that is at the peak
+CLOSE_S = 0.01
+CUT_S = 0.5
+SETTLE_S = 0.008  # of silence at the end, in which the resampler's filter dies away
+READ_S = LONGEST_S - 2 * (LEAD_S + SETTLE_S)
+
+# What each channel gives to the left and to the right, in WAV order (after ITU-R BS.775).
+_L, _R, _MID = (1.0, 0.0), (0.0, 1.0), (0.707, 0.707)
+_SURROUNDS = [(0.707, 0.0), (0.0, 0.707)]
+FOLDS = {
+    3: [_L, _R, _MID],
+    4: [_L, _R, *_SURROUNDS],
+    5: [_L, _R, _MID, *_SURROUNDS],
+    6: [_L, _R, _MID, _MID, *_SURROUNDS],  # a drum may live in the LFE, so it is kept
+}
+
+
+class QuarantineError(PossiblesError):
+    """A sample that the gate refuses."""
+
+
+def fit(path: Path, own: Samples, rate: int) -> Table:
+    """The file as (channels, frames) at `rate`, as loud as `own`. An error begins with the path."""
+    shot = read_one_shot(path, READ_S)
+    if reason := _fault(shot):
+        raise QuarantineError(f"{printable(path)}: it is quarantined, since {reason}")
+    table = _close_ends(_fold(shot.table), shot.rate)
+    if shot.rate != rate:
+        table = soxr.resample(table.T, shot.rate, rate).T
+    if not (peak := float(np.abs(table).max())):
+        raise QuarantineError(f"{printable(path)}: its channels cancel in stereo; invert one")
+    gain = normalising_gain(_heard_lufs(table, rate), peak, _heard_lufs(own, rate))
+    return np.ascontiguousarray(table * gain.factor, np.float32)
+
+
+def _fault(shot: OneShot) -> str:
+    """The verdict that the scan gives, short of describing the sound."""
+    phrase = play_phrase(shot.table, shot.rate)
+    verdict = hidden_fault(shot.whole) or vet(phrase, PHRASE_VOICES)
+    if verdict.quarantine:
+        return verdict.detail
+    is_heard = _loudest_lufs(mix_down(phrase)[np.newaxis], PHRASE_RATE) > ABSOLUTE_GATE_LUFS
+    return "" if is_heard else UNDER_THE_GATE
+
+
+def _fold(table: Samples) -> Samples:
+    if (channels := len(table)) <= 2:
+        return table
+    weights = FOLDS.get(channels) or [(_L, _R)[k % 2] for k in range(channels)]
+    folded: Samples = np.einsum("cs,cf->sf", np.array(weights, np.float32), table)
+    return folded
+
+
+def _close_ends(table: Samples, rate: int) -> Samples:
+    """Lead up to the first frame, since a fade would blunt the attack, and fade the last away."""
+    frames, first = table.shape[1], table[:, :1]
+    abruptness = float(np.abs(first).max() / (np.abs(table).max() or 1))
+    fade = _rise(min(frames // 2, int((CUT_S if frames >= int(READ_S * rate) else CLOSE_S) * rate)))
+    parts = [
+        first * _rise(math.ceil(abruptness * LEAD_S * rate)),
+        table[:, : frames - len(fade)],
+        table[:, frames - len(fade) :] * fade[::-1],
+        np.zeros((len(table), int(SETTLE_S * rate))),
+    ]
+    return np.concatenate(parts, axis=1, dtype=np.float32)
+
+
+def _rise(frames: int) -> Samples:
+    return np.sin(np.linspace(0, np.pi / 2, frames, endpoint=False)) ** 2
+
+
+def _heard_lufs(table: Samples, rate: int) -> float:
+    """A strip sends a mono table to both sides."""
+    return _loudest_lufs(table, rate) + 10 * math.log10(2 / len(table))
+
+
+def _loudest_lufs(table: Samples, rate: int) -> float:
+    """The highest momentary loudness. Integrating would count a long tail as quietness.
+
+    It filters in the spectrum, since compiling the meter's kernel would stall the keys.
+    """
+    hop = round(HOP_S * rate)
+    block = HOPS_PER_BLOCK * hop
+    size = 1 << (table.shape[1] + block).bit_length()
+    spectrum = np.fft.rfft(table.astype(np.float64), size)
+    z = np.exp(2j * np.pi * np.fft.rfftfreq(size))
+    for numerator, denominator in k_weighting(rate):
+        spectrum *= np.polyval(numerator, z) / np.polyval(denominator, z)
+    power = np.square(np.fft.irfft(spectrum, size)).sum(axis=0)
+    hops = np.add.reduceat(power, np.arange(0, size, hop))
+    loudest = np.convolve(hops, np.ones(HOPS_PER_BLOCK), "valid").max() / block
+    return OFFSET_DB + 10 * math.log10(max(loudest, 1e-30))

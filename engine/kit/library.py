@@ -1,0 +1,90 @@
+"""The folder that is being browsed: its scan, and the rows that stand for it."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..files import FileError, user_folder, write_private
+from ..score import Settings
+from ..tree import SOUNDS, Symbol
+from .sample import Order, Sample, arrange
+from .scan import Scan
+
+
+@dataclass(frozen=True)
+class Listing:
+    vetted: list[Sample] = field(default_factory=list)
+    refused: list[Sample] = field(default_factory=list)
+    like: Sample | None = None  # what the scores measure likeness to
+    scores: dict[str, float] = field(default_factory=dict)  # by source
+
+
+class Library:
+    """Opens on the folder of last time, or else on that of a sample in use."""
+
+    def __init__(self, settings: Settings, sound: Symbol) -> None:
+        self.order, self.listing = Order.LIKENESS, Listing()
+        self._listed: object = None
+        self._known: dict[str, Sample] = {}
+        samples = _samples(settings)
+        self.scan = Scan(_last_folder() or (samples[0].parent if samples else None), samples)
+        self.aim(settings, sound)
+
+    def open(self, folder: Path, settings: Settings) -> None:
+        self.scan.cancel()
+        self._known |= self.scan.known
+        self.scan = Scan(folder, _samples(settings))
+        with suppress(FileError):  # it only saves typing
+            write_private(_note(), os.fsencode(self.scan.folder or ""))
+
+    def aim(self, settings: Settings, sound: Symbol) -> None:
+        """Measure likeness to a voice as it is now. The rows then stay put while it is swapped."""
+        self.sound, self._like = sound, source_of(settings, sound)
+
+    def known(self, source: str) -> Sample | None:
+        return self.scan.known.get(source) or self._known.get(source)
+
+    @property
+    def is_stale(self) -> bool:
+        return self._listed != self._wish()
+
+    def relist(self) -> None:
+        """Bring `listing` up to date. This is slow for a large folder, and safe in a thread."""
+        scan, _, order, like = wish = self._wish()
+        vetted, scores = arrange(scan.vetted[:], order, like)
+        if like and like.path and (own := self.known(self.sound.word)):
+            # The built-in voice is scored apart, so that the order is that of `analyze --like`.
+            scores[own.source] = arrange([own, *vetted], order, like)[1][own.source]
+        refused = sorted(scan.refused, key=lambda sample: sample.source.casefold())
+        self.listing, self._listed = Listing(vetted, refused, like, scores), wish
+
+    def _wish(self) -> tuple[Scan, int, Order, Sample | None]:
+        like = self.known(self._like)
+        if not (like and like.is_vetted):  # then the built-in voice is the one that plays
+            like = self.known(self.sound.word)
+        return (
+            self.scan,
+            self.scan.progress[0],
+            self.order,
+            like if like and like.is_vetted else None,
+        )
+
+
+def source_of(settings: Settings, sound: Symbol) -> str:
+    return str(settings.strips[sound].sample or sound.word)
+
+
+def _samples(settings: Settings) -> list[Path]:
+    return [sample for sound in SOUNDS if (sample := settings.strips[sound].sample)]
+
+
+def _note() -> Path:
+    return user_folder("state") / "samples-folder"
+
+
+def _last_folder() -> Path | None:
+    with suppress(OSError):
+        if (name := os.fsdecode(_note().read_bytes())) and "\0" not in name:
+            return Path(name)
+    return None

@@ -1,0 +1,107 @@
+"""The lines above the browser's rows: the voice, the folder and the order. All take clicks."""
+
+from rich.cells import set_cell_size
+from textual import events
+
+from ... import printable
+from ...engine.kit.sample import Order
+from ...engine.tree import SOUNDS
+from ...engine.words import counted
+from ..inks import SOFT, Inks
+from ..widgets.canvas import Canvas, Desk, Line, width
+from ..widgets.strips import FALLEN_BACK, sample_mark
+from .sample_folder import shortened
+from .sample_list import SampleList, bar, name_cell
+
+Span = tuple[Line, str]  # what is drawn, and the browser's action for a click on it
+PROGRESS_COLUMNS = 10
+
+
+class Part(Canvas):
+    """Something that stands beside the rows, and draws from them."""
+
+    def __init__(self, desk: Desk, rows: SampleList) -> None:
+        super().__init__(desk)
+        self.list, self.library = rows, rows.library
+
+
+class Controls(Part):
+    def spans(self, ink: Inks, y: int) -> list[Span]:
+        return []
+
+    def draw(self, ink: Inks) -> list[Line]:
+        lines = (self.spans(ink, y) for y in range(self.lines))
+        return [[segment for face, _ in spans for segment in face] for spans in lines]
+
+    async def on_click(self, event: events.Click) -> None:
+        if at := event.get_content_offset(self):
+            x = at.x
+            for face, action in self.spans(self.desk.inks, at.y):
+                if 0 <= x < width(face) and action:
+                    await self.screen.run_action(action)
+                x -= width(face)
+
+
+def _keyed(ink: Inks, key: str, word: str) -> Line:
+    return [ink(f" {key} ", "finger"), ink(word, strength=SOFT)]
+
+
+class CloseButton(Controls):
+    def spans(self, ink: Inks, y: int) -> list[Span]:
+        return [([ink(" esc ", on="button", bold=True), ink("close ", on="button")], "dismiss")]
+
+
+class VoiceTabs(Controls):
+    """Each voice, over what it is playing."""
+
+    def spans(self, ink: Inks, y: int) -> list[Span]:
+        spans, columns = [], max((self.columns + 1) // len(SOUNDS) - 1, 1)
+        for sound in SOUNDS:
+            strip, is_open = self.instrument.settings.strips[sound], sound is self.library.sound
+            on, mark = "focus" if is_open else "button", sample_mark(self.instrument, sound)
+            if y == 0:
+                name = f" {sound.glyph} {sound.word}" + " muted" * strip.mute
+                face = ink(set_cell_size(name, columns), sound.word, on=on, bold=is_open)
+            else:
+                name = f" {mark} {printable(strip.sample.stem)}" if strip.sample else "   built-in"
+                hue = "alarm" if mark == FALLEN_BACK else "text"
+                face = ink(name_cell(name, columns), hue, 1 if mark or is_open else SOFT, on=on)
+            spans.append(([face, ink(" ")], f"voice({sound:d})"))
+        return spans
+
+
+class FolderLine(Controls):
+    def spans(self, ink: Inks, y: int) -> list[Span]:
+        scan, label = self.library.scan, _keyed(ink, "f", "folder  ")
+        if not scan.folder:
+            return [([*label, ink("none yet")], "folder")]
+        done, found = scan.progress
+        if scan.ended.is_set():
+            state = [ink(f"{counted(len(scan.vetted), 'sample')} ", strength=SOFT)]
+        elif found:
+            state = [ink(f"{done:,} of {found:,} ", "finger")]
+            state = [*bar(ink, done / found, PROGRESS_COLUMNS, "finger", 1, None), ink(" "), *state]
+        else:
+            state = [ink("looking… ", "finger")]
+        room = max(self.columns - width(label) - width(state), 3)
+        path = ink(set_cell_size(shortened(scan.folder, room - 2), room))
+        return [([*label, path, *state], "folder")]
+
+
+class OrderLine(Controls):
+    def spans(self, ink: Inks, y: int) -> list[Span]:
+        rows, count = self.list, len(self.library.scan.refused)
+        word = "back to the samples" if rows.shows_refused else f"{count:,} left out"
+        last = _keyed(ink, "x", f"{word} ") if count or rows.shows_refused else []
+        for orders in (list(Order), [self.library.order]):
+            spans = [(_keyed(ink, "s", "sort   "), "next_order")]
+            spans += [self._choice(ink, order) for order in orders]
+            if (spare := self.columns - width(last) - sum(width(face) for face, _ in spans)) >= 0:
+                break
+        return [*spans, ([ink(" " * spare)], ""), (last, "refused")]
+
+    def _choice(self, ink: Inks, order: Order) -> Span:
+        face = ink(f" {order.value} ", strength=SOFT)
+        if order is self.library.order:
+            face = ink(face.text, "finger", on="button", bold=True)
+        return [face], f"order({order.value!r})"

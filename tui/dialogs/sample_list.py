@@ -1,0 +1,196 @@
+"""The browser's rows. Only those in sight are ever looked at."""
+
+from rich.cells import cell_len, set_cell_size
+from textual import events
+
+from ...analysis.phrase import PHRASE, PHRASE_RATE
+from ...engine.kit.library import Library, source_of
+from ...engine.kit.sample import Order, Sample
+from ..inks import FAINT, SOFT, Inks
+from ..widgets.canvas import Canvas, Desk, Line, clipped
+
+BUILT_IN = -1  # its row, which never scrolls
+HEAD_LINES = 2
+WHEEL_ROWS = 3
+CHOSEN = "✓"
+HALF_ALIKE = 4.0  # the distance at which the bar of likeness is half full
+LONGEST_MEASURED_S = 0.97 * len(PHRASE.held) / PHRASE_RATE  # the held note hears no further
+HEADINGS = {
+    Order.LIKENESS: "alike",
+    Order.BRIGHTNESS: "bright",
+    Order.NOISINESS: "noisy",
+    Order.LENGTH: "length",
+}
+WORDS_COLUMNS, LEAST_NAME_COLUMNS, BAR_COLUMNS, WIDE_BAR_COLUMNS, WIDE_COLUMNS = 23, 20, 6, 10, 110
+
+
+def bar(ink: Inks, share: float, columns: int, hue: str, strength: float, on: str | None) -> Line:
+    whole, half = divmod(max(round(2 * columns * share), 1), 2)
+    full = "━" * whole + "╸" * half
+    return [ink(full, hue, strength, on=on), ink("─" * (columns - len(full)), strength=0.2, on=on)]
+
+
+def length(sample: Sample) -> str:
+    length_s = sample.report.length_s
+    return f"{length_s:.1f}+ s" if length_s > LONGEST_MEASURED_S else f"{length_s:.2f} s"
+
+
+def cell(text: str, columns: int) -> str:
+    return set_cell_size(clipped(text, max(columns - 1, 1)), max(columns, 0))
+
+
+def name_cell(name: str, columns: int) -> str:
+    """A long name loses its middle, since those of one pack differ at their ends."""
+    room = columns - 1
+    if cell_len(name) > room > 4:
+        end = name[-(room * 3 // 5) :]
+        while cell_len(end) > room * 3 // 5:
+            end = end[1:]
+        name = clipped(name, room - cell_len(end)) + end
+    return cell(name, columns)
+
+
+class SampleList(Canvas):
+    def __init__(self, desk: Desk, library: Library) -> None:
+        super().__init__(desk)
+        self.library = library
+        self.rows: list[Sample] = []
+        self.rewind(refused=False)
+
+    def rewind(self, *, refused: bool) -> None:
+        self.shows_refused, self.cursor, self._top = refused, 0, 0
+        self._has_moved = False
+        self._follow()
+
+    @property
+    def page(self) -> int:
+        return max(self.lines - HEAD_LINES + self.shows_refused, 1)
+
+    @property
+    def is_on_built_in(self) -> bool:
+        return not self.shows_refused and (self.cursor == BUILT_IN or not self.rows)
+
+    @property
+    def sample(self) -> Sample | None:
+        """The one under the cursor."""
+        if self.is_on_built_in:
+            return self.library.known(self.library.sound.word)
+        return self.rows[self.cursor] if self.rows else None
+
+    def move(self, rows: int) -> None:
+        first = 0 if self.shows_refused or not self.rows else BUILT_IN
+        self.cursor = max(min(self.cursor + rows, len(self.rows) - 1), first)
+        self._has_moved = bool(self.rows)
+
+    def draw(self, ink: Inks) -> list[Line]:
+        self._follow()
+        top = max(min(self._top, self.cursor, len(self.rows) - self.page), 0)
+        self._top = top = max(top, self.cursor - self.page + 1)
+        paint = self._refusal if self.shows_refused else self._offer
+        shown = enumerate(self.rows[top : top + self.page], top)
+        lines = [[*paint(ink, s, row == self.cursor), *self._thumb(ink, row)] for row, s in shown]
+        if self.shows_refused:
+            heading = "   " + cell("left out, never played", self.columns // 3) + "why"
+            return [[ink(heading, strength=SOFT)], *lines]
+        own = self._offer(ink, self.library.known(self.library.sound.word), self.is_on_built_in)
+        return [self._headings(ink), own, *lines]
+
+    def _follow(self) -> None:
+        """Take up new rows. A cursor that has been moved keeps its sample, on its line."""
+        listing = self.library.listing
+        rows = listing.refused if self.shows_refused else listing.vetted
+        if rows is not self.rows and self.cursor != BUILT_IN:
+            held = self.rows[self.cursor] if self._has_moved and self.rows else None
+            row = next((k for k, sample in enumerate(rows) if sample is held), 0) if held else 0
+            self._top, self.cursor = self._top + row - self.cursor, row
+        self.rows = rows
+
+    def _layout(self) -> tuple[int, int, int, list[Order]]:
+        """The columns for the name, the words and a bar, and the measures that have room."""
+        bar_columns = WIDE_BAR_COLUMNS if self.columns >= WIDE_COLUMNS else BAR_COLUMNS
+        every, one = list(Order), [self.library.order]
+        for words, orders in ((WORDS_COLUMNS, every), (WORDS_COLUMNS, one), (0, one), (0, [])):
+            name = self.columns - 4 - words - (bar_columns + 1) * len(orders)
+            if name >= LEAST_NAME_COLUMNS:
+                break
+        return name, words, bar_columns, orders
+
+    def _headings(self, ink: Inks) -> Line:
+        name, words, bar_columns, orders = self._layout()
+        line = [ink(f"   {cell('sample', name)}{'character' * bool(words):{words}}", strength=SOFT)]
+        for order in orders:
+            heading = HEADINGS[order].ljust(bar_columns + 1)
+            is_sorted = order is self.library.order
+            line.append(ink(heading, "finger") if is_sorted else ink(heading, strength=SOFT))
+        return line
+
+    def _offer(self, ink: Inks, sample: Sample | None, is_pointed: bool) -> Line:
+        (name, words, bar_columns, orders), sound = self._layout(), self.library.sound
+        on = "focus" if is_pointed else None
+        source = sample.source if sample else sound.word
+        is_chosen = source == source_of(self.instrument.settings, sound)
+        label = (
+            sample.name.rpartition(".")[0] if sample and sample.path else f"built-in {sound.word}"
+        )
+        line = [
+            ink(f" {CHOSEN if is_chosen else ' '} ", "good", on=on, bold=True),
+            ink(name_cell(label, name), "good" if is_chosen else "text", on=on, bold=is_chosen),
+        ]
+        if not sample:
+            return [*line, ink(" " * (self.columns - 4 - name), on=on)]
+        line.append(ink(cell(sample.character, words), strength=1 if on else SOFT, on=on))
+        for order in orders:
+            strength = 1 if order is self.library.order else SOFT
+            if order is Order.LENGTH:
+                line.append(ink(length(sample).ljust(bar_columns), strength=strength, on=on))
+            elif (share := self._share(sample, order)) is None:
+                line.append(ink(" " * bar_columns, on=on))
+            else:
+                line += bar(ink, share, bar_columns, sound.word, strength, on)
+            line.append(ink(" ", on=on))
+        return line
+
+    def _share(self, sample: Sample, order: Order) -> float | None:
+        if order is not Order.LIKENESS:
+            return sample.brightness if order is Order.BRIGHTNESS else sample.noisiness
+        listing = self.library.listing
+        score = 0.0 if sample == listing.like else listing.scores.get(sample.source)
+        return None if score is None else 1 / (1 + (score / HALF_ALIKE) ** 2)
+
+    def _refusal(self, ink: Inks, sample: Sample, is_pointed: bool) -> Line:
+        on, third = "focus" if is_pointed else None, self.columns // 3
+        word, detail = sample.character, sample.report.detail
+        why = cell(f"{word}: {detail}", self.columns - third - 4)
+        return [
+            ink(f"   {name_cell(sample.name, third)}", on=on),
+            ink(why[: len(word)], "alarm", on=on),
+            ink(why[len(word) :], strength=SOFT, on=on),
+        ]
+
+    def _thumb(self, ink: Inks, row: int) -> Line:
+        """One cell of the scroll bar."""
+        total, page = len(self.rows), self.page
+        size = max(page * page // total, 1)
+        start = round(self._top * (page - size) / max(total - page, 1))
+        is_thumb = total > page and start <= row - self._top < start + size
+        return [ink("▐" if is_thumb else " ", strength=FAINT)]
+
+    async def on_click(self, event: events.Click) -> None:
+        line = event.y - HEAD_LINES + self.shows_refused
+        if line == BUILT_IN and not self.shows_refused:
+            await self.screen.run_action(f"pick({BUILT_IN})")
+        elif line >= 0 and event.x == self.columns - 1:
+            row = line * (len(self.rows) - 1) // max(self.page - 1, 1)
+            await self.screen.run_action(f"point({row})")
+        elif line >= 0 and self._top + line < len(self.rows):
+            await self.screen.run_action(f"pick({self._top + line})")
+
+    async def on_mouse_scroll_down(self) -> None:
+        await self._scroll(WHEEL_ROWS)
+
+    async def on_mouse_scroll_up(self) -> None:
+        await self._scroll(-WHEEL_ROWS)
+
+    async def _scroll(self, rows: int) -> None:
+        self._top += rows
+        await self.screen.run_action(f"move({rows})")

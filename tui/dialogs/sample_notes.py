@@ -1,0 +1,83 @@
+"""What the browser says of the sample under the cursor, and of what will be heard."""
+
+from textwrap import wrap
+
+from ...analysis.words import bars
+from ...engine.instrument.status import State, status
+from ...engine.kit.sample import Order
+from ..inks import SOFT, Inks
+from ..widgets.canvas import Line, clipped
+from ..widgets.strips import FALLEN_BACK, sample_mark
+from .sample_controls import Part
+from .sample_folder import shortened
+from .sample_list import bar, length
+
+LABEL_COLUMNS, WORD_COLUMNS = 13, 13
+
+
+class Portrait(Part):
+    """Every descriptor, in a window that has the room."""
+
+    def draw(self, ink: Inks) -> list[Line]:
+        if not (sample := self.list.sample):
+            return []
+        lines = [[ink(clipped(sample.name, self.columns), bold=True)]]
+        if not sample.is_vetted:
+            return lines + [[ink(line)] for line in wrap(sample.report.detail, self.columns)]
+        lines += [[ink(f"{sample.character} · {length(sample)}", strength=SOFT)], []]
+        columns, hue = self.columns - LABEL_COLUMNS - WORD_COLUMNS, self.library.sound.word
+        for each in bars(sample.report):
+            is_telling = each.word in (each.axis.low, each.axis.high)
+            track = [ink(" " * columns)]
+            if each.position is not None:
+                track = bar(ink, each.position, columns, hue, 1, None)
+            label = ink(each.axis.label.ljust(LABEL_COLUMNS), strength=SOFT)
+            lines.append([label, *track, ink(f" {each.word}", strength=1 if is_telling else SOFT)])
+        return lines
+
+
+class Remarks(Part):
+    def draw(self, ink: Inks) -> list[Line]:
+        columns, sample = max(self.columns - 2, 1), self.list.sample
+        text, hue = self._advice()
+        lines = [[ink(f" {line}", hue)] for line in wrap(text, columns)]
+        if len(lines) < self.lines:
+            place = shortened(sample.path, columns) if sample and sample.path else ""
+            lines.insert(0, [ink(f" {place}", strength=SOFT)])
+        return lines
+
+    def _advice(self) -> tuple[str, str]:
+        """The most urgent thing to know, and its hue."""
+        library, sample, sound = self.library, self.list.sample, self.library.sound
+        scan, key = library.scan, self.desk.keymap.key("play")
+        if sample and sample.report.detail:
+            return f"{sample.report.detail[0].upper()}{sample.report.detail[1:]}.", "alarm"
+        if self.list.shows_refused:
+            return "No file has been left out.", "text"
+        if scan.trouble:
+            return f"{scan.trouble}.", "alarm"
+        if sample_mark(self.instrument, sound) == FALLEN_BACK:
+            return f"The {sound.word}'s sample cannot be used, so the built-in one plays.", "alarm"
+        if not scan.folder:
+            return "Press f to choose a folder of samples.", "finger"
+        if scan.ended.is_set() and not scan.vetted:
+            return "This folder has no sample that can be played. Press f for another.", "finger"
+        return self._what_is_heard(key)
+
+    def _what_is_heard(self, key: str) -> tuple[str, str]:
+        instrument, library, sound = self.instrument, self.library, self.library.sound
+        if (figures := instrument.figures.latest) and not figures.shares[sound]:
+            return f"The tree has no {sound.word}: write one to hear this voice.", "finger"
+        if not instrument.settings.strips[sound].level:
+            return f"The {sound.word} is muted or at level 0, so it will not be heard.", "finger"
+        if (now := status(instrument, key)).state is State.STOPPED:
+            return f"Only the machine makes sound: press {key} to hear your choice.", "finger"
+        if now.state is not State.SOUNDING:
+            return now.text, "finger"
+        like = library.listing.like
+        if like and library.order is Order.LIKENESS:
+            return (
+                f"Most like {clipped(like.name, 30)} first. A choice plays from its next hit.",
+                "text",
+            )
+        return f"A choice plays from the {sound.word}'s next hit.", "text"

@@ -1,0 +1,173 @@
+"""The sample browser. Nothing is auditioned: a choice is swapped in, and the machine plays it."""
+
+import asyncio
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from ...engine.kit.library import Library
+from ...engine.kit.sample import Order
+from ...engine.tree import SOUNDS, Symbol
+from ..widgets.buttons import PlayButton
+from ..widgets.canvas import Canvas
+from ..widgets.fader import BiasFader, TempoFader
+from .dialog import Dialog
+from .sample_controls import CloseButton, FolderLine, OrderLine, VoiceTabs
+from .sample_folder import ask_for_folder
+from .sample_list import SampleList
+from .sample_notes import Portrait, Remarks
+
+if TYPE_CHECKING:
+    from ..app import Possibles
+
+KEYS = "↑↓ choose · enter swaps it in · ←→ voice · backspace built-in"
+REDRAW_S = 0.1
+RELIST_SHARE = 0.1  # of the time, at most, while results are arriving
+PORTRAIT_COLUMNS, FULL_LINES, ROOMY_LINES = 124, 16, 32
+
+
+class Browser(Dialog[None]):
+    CSS_PATH = "../samples.tcss"
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[Any]] = [
+        ("down,j", "move(1)"),
+        ("up,k", "move(-1)"),
+        ("pagedown", "page(1)"),
+        ("pageup", "page(-1)"),
+        ("end", "end(1)"),
+        ("home", "end(-1)"),
+        ("right,l,tab", "next_voice(1)"),
+        ("left,h,shift+tab", "next_voice(-1)"),
+        ("enter", "choose"),
+        ("backspace", "built_in"),
+        ("f", "folder"),
+        ("s", "next_order"),
+        ("x", "refused"),
+        ("b,q", "dismiss"),
+    ]
+
+    def __init__(self, app: "Possibles") -> None:
+        super().__init__()
+        self._possibles, self._desk, self._instrument = app, app.desk, app.instrument
+        self.library = Library(app.instrument.settings, _fingered(app))
+        self.list = SampleList(app.desk, self.library)
+        self._woken = asyncio.Event()
+
+    def compose(self) -> ComposeResult:
+        desk, rows = self._desk, self.list
+        with self.box("Samples", KEYS) as box:
+            box.can_focus = False
+            yield from (VoiceTabs(desk, rows), FolderLine(desk, rows), OrderLine(desk, rows))
+            with Horizontal(id="shelf"):
+                yield from (rows, Portrait(desk, rows))
+            yield Remarks(desk, rows)
+            with Horizontal(id="transport"):
+                for control in (PlayButton(desk), TempoFader(desk), BiasFader(desk)):
+                    control.can_focus = False
+                    yield control
+                yield CloseButton(desk, rows)
+
+    def on_mount(self) -> None:
+        self.run_worker(self._follow_scan())
+        self.set_interval(REDRAW_S, self.redraw)
+        if not self.library.scan.folder:
+            self.action_folder()
+
+    def on_unmount(self) -> None:
+        self.library.scan.cancel()
+
+    def on_resize(self, event: events.Resize) -> None:
+        columns, lines = event.size
+        self.set_class(columns >= PORTRAIT_COLUMNS, "portrait")
+        self.set_class(lines < FULL_LINES, "cramped")
+        self.set_class(lines >= ROOMY_LINES, "airy")
+
+    def redraw(self) -> None:
+        for canvas in self.query(Canvas):
+            canvas.redraw()
+
+    def action_move(self, rows: int) -> None:
+        self.list.move(rows)
+        self.redraw()
+
+    def action_page(self, way: int) -> None:
+        self.action_move(way * self.list.page)
+
+    def action_end(self, way: int) -> None:
+        self.action_move(way * (len(self.list.rows) + 1))
+
+    def action_point(self, row: int) -> None:
+        self.action_move(row - self.list.cursor)
+
+    def action_pick(self, row: int) -> None:
+        self.action_point(row)
+        self.action_choose()
+
+    def action_choose(self) -> None:
+        if self.list.is_on_built_in:
+            self._swap_in(None)
+        elif (sample := self.list.sample) and sample.is_vetted:
+            self._swap_in(sample.path)
+
+    def action_built_in(self) -> None:
+        self._swap_in(None)
+
+    def action_next_voice(self, way: int) -> None:
+        self.action_voice((self.library.sound + way) % len(SOUNDS))
+
+    def action_voice(self, sound: int) -> None:
+        self.library.aim(self._instrument.settings, SOUNDS[sound])
+        self._begin_again()
+
+    def action_next_order(self) -> None:
+        orders = list(Order)
+        self.action_order(orders[(orders.index(self.library.order) + 1) % len(orders)].value)
+
+    def action_order(self, name: str) -> None:
+        self.library.order = Order(name)
+        self.action_voice(self.library.sound)
+
+    def action_refused(self) -> None:
+        self._begin_again(refused=not self.list.shows_refused)
+
+    def action_folder(self) -> None:
+        def scan(folder: Path) -> None:
+            self.library.open(folder, self._instrument.settings)
+            self._begin_again()
+
+        ask_for_folder(self._possibles, self.library.scan.folder, scan)
+
+    def _swap_in(self, path: Path | None) -> None:
+        self._possibles.attempt(lambda: self._instrument.set("sample", path, self.library.sound))
+        self.redraw()
+
+    def _begin_again(self, *, refused: bool = False) -> None:
+        self.list.rewind(refused=refused)
+        self._woken.set()
+        self.redraw()
+
+    async def _follow_scan(self) -> None:
+        while True:
+            self._woken.clear()
+            began_s = time.monotonic()
+            if self.library.is_stale:
+                await asyncio.to_thread(self.library.relist)
+                self.redraw()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(REDRAW_S + (time.monotonic() - began_s) / RELIST_SHARE):
+                    await self._woken.wait()
+
+
+def _fingered(app: "Possibles") -> Symbol:
+    """The sound under the finger or, on a rest, the last one before it."""
+    motif = app.editor.tree.spell(app.editor.finger)
+    return next((SOUNDS[symbol] for symbol in reversed(motif) if symbol in SOUNDS), Symbol.KICK)
+
+
+def browse(app: "Possibles") -> None:
+    app.push_screen(Browser(app))

@@ -24,6 +24,12 @@ def command(session: str | None, light: bool) -> None:
 
     \b
       ssh HOST possibles stream | PLAYER
+
+    \b
+    Players, with flags that keep the delay low:
+      paplay --latency-msec=40
+      play -q -
+      ffplay -nodisp -autoexit -probesize 32 -max_size 1024 -
     """
     from ..engine.outputs.remote import PLAYER
     from ..engine.outputs.stream import WATCH_S, Source, Stream

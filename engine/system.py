@@ -17,7 +17,7 @@ from typing import Any
 if sys.platform == "linux":
     PORTAUDIO_FIX = "install it (Debian, Ubuntu: sudo apt install libportaudio2)"
     SYSTEM_PLAYERS = [  # each plays a WAV from its standard input
-        ["pw-play", "--latency=60ms", "-"],
+        ["pw-play", "--latency=60ms", "/dev/stdin"],  # to old ones, "-" means raw samples
         ["paplay", "--latency-msec=60"],
         ["aplay", "-q", "--buffer-time=100000"],
     ]
@@ -132,11 +132,12 @@ def remember_terminal() -> Callable[[str], None]:
     def restore(words: str) -> None:
         with suppress(OSError, termios.error):
             os.dup2(os.open(os.devnull, os.O_WRONLY), screen)
-            termios.tcsetattr(0, termios.TCSANOW, modes)
             out = os.open(name, os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY)
             deadline_s = time.monotonic() + RESTORING_S
-            while time.monotonic() < deadline_s:  # a blocked write is in the way until flushed
+            while time.monotonic() < deadline_s:
+                # A blocked write stands in our way. This makes room for it, and then wakes it.
                 termios.tcflush(out, termios.TCIOFLUSH)
+                termios.tcsetattr(0, termios.TCSANOW, modes)
                 with suppress(BlockingIOError):
                     os.write(out, LEAVE_SCREEN + (words and f"{words}\n").encode())
                     return

@@ -14,6 +14,7 @@ from ..system import PORTAUDIO_FIX, start_module
 
 NO_DEVICE = "none"  # the name that asks for the silent clock
 SURVEY_WAIT_S = 5.0
+LEAVING_S = 0.3
 MISSING = f"PortAudio is missing; {PORTAUDIO_FIX}"
 
 
@@ -41,13 +42,11 @@ class Device:
 
 def portaudio() -> Any:
     """sounddevice, initialised afresh: PortAudio looks for devices only then."""
-    known = "sounddevice" in sys.modules
     try:
+        end_portaudio()
         import sounddevice
 
-        if known:
-            if sounddevice._initialized:
-                sounddevice._terminate()
+        if not sounddevice._initialized:
             sounddevice._initialize()
     except OSError as error:
         raise NoPortAudioError(MISSING) from error
@@ -55,6 +54,12 @@ def portaudio() -> Any:
         raise DeviceError(f"PortAudio did not start: {error}") from error
     atexit.unregister(sounddevice._exit_handler)  # it hangs for as long as a sound server does
     return sounddevice
+
+
+def end_portaudio() -> None:
+    """Take leave of the sound servers. JACK stalls for seconds over a client that does not."""
+    if (sounddevice := sys.modules.get("sounddevice")) and sounddevice._initialized:
+        sounddevice._terminate()
 
 
 def list_devices() -> list[Device]:
@@ -118,3 +123,6 @@ if __name__ == "__main__":
         sys.stdout.buffer.write(orjson.dumps([asdict(device) for device in list_devices()]))
     except DeviceError as failure:
         sys.stdout.buffer.write(orjson.dumps(str(failure)))
+    sys.stdout.flush()
+    faulthandler.dump_traceback_later(LEAVING_S, exit=True)  # JACK's close can deadlock
+    end_portaudio()

@@ -11,7 +11,7 @@ import time
 from contextlib import suppress
 
 from ..system import SYSTEM_PLAYERS, on_termination, start_module
-from .stream import DRAIN_S, POUR_S, Source, Stream, wav_header
+from .stream import DRAIN_S, POUR_S, Source, Stream, wav_opening
 
 TRIAL_S = 2.0
 FROZEN_S = 2.0
@@ -68,7 +68,7 @@ class Feeder:
 
     def _works(self, command: list[str]) -> bool:
         """Try it on a moment of silence, so that no hit is spent on one that does not."""
-        silence = wav_header(48_000, 2) + bytes(256)
+        silence = wav_opening(48_000, 2)
         with suppress(OSError, subprocess.SubprocessError):
             subprocess.run(command, input=silence, capture_output=True, timeout=TRIAL_S, check=True)
             return True

@@ -14,6 +14,7 @@ from .devices import (
     DeviceError,
     NoPortAudioError,
     choose,
+    end_portaudio,
     list_devices,
     survey_devices,
 )
@@ -66,7 +67,7 @@ class Speaker:
     def close(self, wait_s: float) -> None:
         self._closed = self._is_stale = True
         self._hang_up()
-        self._thread.join(wait_s if self.line else 0)
+        self._thread.join(wait_s if self.device else 0)
 
     def _hang_up(self) -> None:
         if line := self.line:
@@ -91,6 +92,7 @@ class Speaker:
                 self._report(None, problem)
                 if not self._is_stale:
                     self._wake.wait(None if isinstance(problem, NoPortAudioError) else retry_s)
+        end_portaudio()
 
     def _report(self, device: Device | None, problem: DeviceError | None) -> None:
         if not self._is_stale:

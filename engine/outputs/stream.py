@@ -18,17 +18,20 @@ from .tap import follow, is_alive, live_taps
 
 LIGHT_RATE = 22_050
 ENDLESS = 0xFFFFFFFF  # as both of a WAV's sizes, players take it for a stream
+OPENING_BYTES = 256
 POUR_S = 0.005
 WATCH_S = 0.05
 BEHIND_S = 0.3  # a listener further behind than this skips to the present
 DRAIN_S = 0.3
 
 
-def wav_header(rate: int, channels: int) -> bytes:
+def wav_opening(rate: int, channels: int) -> bytes:
+    """The header, and a moment of silence: sox knows a WAV only if one read brings 256 bytes."""
     form = struct.pack("<HHIIHH", 1, channels, rate, 2 * channels * rate, 2 * channels, 16)
-    return struct.pack(
+    header = struct.pack(
         "<4sI8sI16s4sI", b"RIFF", ENDLESS, b"WAVEfmt ", len(form), form, b"data", ENDLESS
     )
+    return header.ljust(OPENING_BYTES, b"\0")
 
 
 class Source:
@@ -130,7 +133,7 @@ class Stream:
                 is_last = self._ended
                 if not encoder and source.rings.rate:
                     encoder = Encoder(source.rings.rate, light=self._light)
-                    self._write(wav_header(encoder.rate, encoder.channels))
+                    self._write(wav_opening(encoder.rate, encoder.channels))
                 if encoder and source.has_news:
                     self._write(encoder.encode(source.take(), source.rings.rate))
                 time.sleep(POUR_S)

@@ -7,6 +7,8 @@ from .devices import NO_DEVICE
 from .output import Output
 from .remote import PLAYER
 
+LISTEN = "No sound here. On your own computer, with sox installed, run:"
+
 
 @dataclass(frozen=True)
 class Whereabouts:
@@ -30,8 +32,7 @@ def whereabouts(output: Output, columns: int | None = None) -> Whereabouts:
     if output.login and output.tap.name and not trouble:
         command = output.login.stream_command(output.tap.session if others else None)
         gap = "\n" if columns and len(f"{command} | {PLAYER}") > columns else " "
-        text = f"No sound here. To listen, run this on your own computer:\n{command} |{gap}{PLAYER}"
-        return Whereabouts(text, False)
+        return Whereabouts(f"{LISTEN}\n{command} |{gap}{PLAYER}", False)
     return Whereabouts(f"No sound: {output.problem or 'the device is set to none'}.", False)
 
 

@@ -73,21 +73,26 @@ def command(
         raise click.UsageError(f"a MIDI file holds no audio; leave out {' and '.join(flags)}")
     score = options.chosen_score(path, session, bias=bias, bpm=bpm)
     what = f"{printable(output)}: {counted(bars, 'bar')} at {score.settings.bpm:g} bpm"
-    with working("Rendering") as progress:
-        if is_midi:
+    if is_midi:
+        with working("Rendering"):
             written = render_midi(score, output, bars=bars, seed=seed, force=force)
-            lines = [f"{what}, {counted(written.notes, 'note')}", f"seed       {written.seed}"]
-            notices = ("A MIDI file always ends on its bar line, so --loop changes nothing.",)
-            notices *= "loop" in audio
-        else:
-            warm_machine()
-            rendered = render_audio(
-                score, output, bars=bars, seed=seed, force=force, progress=progress, **audio
-            )
-            lines, notices = list(_lines(what, rendered)), rendered.notices
-    for notice in notices:
+        if audio:
+            options.say("A MIDI file always ends on its bar line, so --loop changes nothing.")
+        click.echo(f"{what}, {counted(written.notes, 'note')}\nseed       {written.seed}")
+        return
+    with working("Rendering") as show:
+
+        def progress(share: float) -> None:
+            if not share:  # every refusal comes before this, and so waits for no compiler
+                warm_machine()
+            show(share)
+
+        rendered = render_audio(
+            score, output, bars=bars, seed=seed, force=force, progress=progress, **audio
+        )
+    for notice in rendered.notices:
         options.say(notice)
-    click.echo("\n".join(lines))
+    click.echo("\n".join(_lines(what, rendered)))
 
 
 def _lines(what: str, rendered: Rendered) -> Iterator[str]:

@@ -42,7 +42,7 @@ def encoding(path: Path, rate: int, factor: float) -> Iterator[Write]:
 def _quantise(block: Block, factor: float) -> Steps:
     steps = block * np.float32(factor * FULL_SCALE)
     np.clip(steps, -FULL_SCALE, FULL_SCALE, out=steps)  # only rounding is left to catch
-    return np.rint(steps, out=steps).astype(np.int32, order="C")
+    return np.ascontiguousarray(np.rint(steps, out=steps), np.int32)
 
 
 @contextmanager

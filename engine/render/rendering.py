@@ -60,8 +60,8 @@ def render_audio(
 ) -> Rendered:
     """Write a walk as 24-bit stereo WAV or FLAC, vetted and, unless `raw`, normalised.
 
-    `progress` is told the share done, and may raise to abandon the work. On any exception,
-    QuarantineError among them, no file is changed.
+    `progress` is told the share done, from 0 once the request has passed its checks, and may raise
+    to abandon the work. On any exception, QuarantineError among them, no file is changed.
     """
     walked, done = Bars(score, bars, new_seed() if seed is None else seed), 0
 
@@ -88,6 +88,7 @@ def render_audio(
     # The limiter keeps a raw mix under full scale, unless its tail is added to its start.
     in_one_pass = raw and not loop
     passes = (2 + loop) * (1 + len(sounds)) - in_one_pass
+    progress(0.0)
     with ExitStack() as files:
         mix = source(None)
         if in_one_pass:

@@ -98,7 +98,9 @@ def _expand(path: Path, phrase: bool) -> Iterator[Path | Finding]:
     # Sample packs hold JSON of their own, which is no mistake.
     files = [f for f in files if f.suffix.lower() in SUFFIXES or SCORE_KEY.search(_head(f))]
     kinds = "audio files" if phrase else "audio files or scores"
-    yield from files or [Finding(str(path), error=f"{path}: this folder holds no {kinds}")]
+    yield from files
+    if not files:
+        yield Finding(str(path), error=f"{path}: this folder holds no {kinds}")
 
 
 def _examine(path: Path, phrase: bool, tell: Progress) -> list[Finding]:

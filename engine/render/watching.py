@@ -39,6 +39,13 @@ class Seen:
     report: Report | None
     trouble: str = ""
 
+    @property
+    def lufs(self) -> float | None:
+        """The loudness as played, if it passed the gate."""
+        if self.report and self.report.descriptors and self.report.loudness:
+            return self.report.loudness.integrated_lufs
+        return None
+
 
 class Watch:
     """No method waits. `changed` is called, from another thread, when a report has come in."""
@@ -75,7 +82,7 @@ class Watch:
         """End the other process. The next change starts a new one."""
         if self._helper:
             self._helper.stop()
-        self._helper, self._asked = None, self.latest and self.latest.state
+        self._helper, self._asked = None, self.latest.state if self.latest else None
 
     def _ask(self, request: "_Request") -> None:
         if not self._helper:

@@ -1,5 +1,6 @@
 """Finds the command, runs it, and turns a user's mistake into one line."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -57,6 +58,7 @@ def possibles() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # at the usual 700, collecting takes a fifth of the time to start
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe would refuse the glyphs
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

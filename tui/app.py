@@ -139,7 +139,7 @@ class Possibles(App[None]):
         self.desk.inks = Inks(self.current_theme)
 
     def offers(self, act: Act) -> bool:
-        return act.in_teaser or not self.surface.is_teaser
+        return act.in_teaser or not self.desk.is_teaser
 
     def _act(self, event: events.Key) -> Act | None:
         focused, name = self.focused, self.desk.keymap.act(event)

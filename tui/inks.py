@@ -65,6 +65,7 @@ class Inks:
         self._theme = theme
         self._style = lru_cache(None)(self._ansi_style if theme.ansi else self._blended_style)
 
+    @lru_cache(4096)  # noqa: B019 (there is one for each theme that has been worn)
     def __call__(
         self,
         text: str,

@@ -2,13 +2,12 @@
 
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.widget import Widget
 
 from .acts import MASTER_LABELS
 from .widgets.buttons import PlayButton, WeighButton
-from .widgets.canvas import Canvas, Desk
+from .widgets.canvas import Across, Canvas, Desk, Down
 from .widgets.fader import BiasFader, Fader, TempoFader
 from .widgets.figures import FiguresView
 from .widgets.finger import FingerLine
@@ -37,37 +36,33 @@ class Surface(Screen[None]):
     def compose(self) -> ComposeResult:
         desk = self._desk
         self.fit(*self.app.size)
-        with Horizontal(id="header"):
+        with Across(id="header"):
             yield from (Title(desk), PlayButton(desk), TempoFader(desk), BiasFader(desk))
-        with Horizontal(id="middle"):
+        with Across(id="middle"):
             yield _titled(OutlineView(desk), "tree")
             yield _titled(self.sound_panel, "sound")
-            with Vertical(id="side"):
-                with _titled(Horizontal(id="weigh"), "weight"):
+            with Down(id="side"):
+                with _titled(Across(id="weigh"), "weight"):
                     yield from (WeighButton(desk, "lighter"), WeighButton(desk, "heavier"))
                 yield _titled(FiguresView(desk), "odds")
-                with _titled(Vertical(id="master"), "master"):
+                with _titled(Down(id="master"), "master"):
                     for name, label in MASTER_LABELS.items():
                         yield Fader(desk, name, label=label)
         yield from (FingerLine(desk), Strips(desk))
         yield _titled(TraceView(desk), "trace")
         yield from (Invitation(desk), StatusLines(desk), Hints(desk))
 
-    @property
-    def is_teaser(self) -> bool:
-        return self.has_class("teaser")
-
     def on_mount(self) -> None:
         self._canvases = list(self.query(Canvas))
 
     def on_resize(self, event: events.Resize) -> None:
-        was_teaser = self.is_teaser
+        was_teaser = self._desk.is_teaser
         self.fit(*event.size)
-        if self.is_teaser != was_teaser or self.is_teaser:
+        if self._desk.is_teaser != was_teaser or self._desk.is_teaser:
             self.focus_tree()
 
     def fit(self, columns: int, lines: int) -> None:
-        teaser = columns < TEASER_COLUMNS or lines < TEASER_LINES
+        self._desk.is_teaser = teaser = columns < TEASER_COLUMNS or lines < TEASER_LINES
         classes = {
             "teaser": teaser,
             "narrow": not teaser and columns < FULL_COLUMNS,
@@ -79,9 +74,10 @@ class Surface(Screen[None]):
 
     def focus_tree(self) -> None:
         """The teaser has no tree, and gives the arrows to bias."""
-        self.set_focus(self.query_one(BiasFader if self.is_teaser else OutlineView))
+        self.set_focus(self.query_one(BiasFader if self._desk.is_teaser else OutlineView))
 
     def redraw(self) -> None:
+        self._desk.focused = self.focused
         for canvas in self._canvases:
             canvas.redraw()
 

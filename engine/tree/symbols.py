@@ -1,6 +1,7 @@
 """The alphabet. Score files store these integers."""
 
 from enum import IntEnum
+from functools import cached_property
 
 
 class Symbol(IntEnum):
@@ -10,7 +11,7 @@ class Symbol(IntEnum):
     CRASH = 3
     REST = 4
 
-    @property
+    @cached_property
     def word(self) -> str:
         return self.name.lower()
 

@@ -13,6 +13,9 @@ class Button(Canvas, can_focus=True):
         self.act, more, less = act, more or act, less or act
         self.arrows = {"enter": act, "right": more, "up": more, "left": less, "down": less}
 
+    def state(self) -> object:
+        return None
+
     def face(self, ink: Inks, on: str) -> Line:
         """What is written on it."""
         return []
@@ -39,8 +42,11 @@ class PlayButton(Button):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "play")
 
+    def state(self) -> bool:
+        return self.instrument.machine.playing
+
     def face(self, ink: Inks, on: str) -> Line:
-        if self.instrument.machine.playing:
+        if self.state():
             return [ink("▶ playing", "good", on=on, bold=True)]
         return [ink("■ stopped", on=on)]
 
@@ -51,9 +57,12 @@ class WeighButton(Button):
     def __init__(self, desk: Desk, act: str) -> None:
         super().__init__(desk, act, "heavier", "lighter")
 
-    def face(self, ink: Inks, on: str) -> Line:
+    def state(self) -> bool:
         question = self.instrument.asker.question
-        if question and question.act == self.act:
+        return question is not None and question.act == self.act
+
+    def face(self, ink: Inks, on: str) -> Line:
+        if self.state():
             return self.keyed(ink, on, [ink("cut?", "alarm", on=on, bold=True)])
         return self.keyed(ink, on, [ink(self.act, "finger", on=on)])
 
@@ -63,6 +72,10 @@ class WriteButton(Button):
         super().__init__(desk, f"write_{symbol.word}", less="step_back")
         self.symbol = symbol
         self.hint = f"enter or → writes a {symbol.word} under the finger, ← steps back"
+
+    def state(self) -> object:
+        troubles = [voice.trouble for voice in self.instrument.deck.voices]
+        return self.instrument.get("sample", self.symbol), troubles
 
     def face(self, ink: Inks, on: str) -> Line:
         name = f"{self.symbol.glyph} {self.symbol.word}"
@@ -76,8 +89,11 @@ class MuteButton(Button):
         self.sound = sound
         self.hint = f"enter or an arrow mutes and opens the {sound.word}"
 
+    def state(self) -> bool:
+        return bool(self.instrument.get("mute", self.sound))
+
     def face(self, ink: Inks, on: str) -> Line:
         word = "mute" if self.columns >= len("mute") else "m"
-        if self.instrument.get("mute", self.sound):
+        if self.state():
             return self.keyed(ink, on, [ink(word.upper(), "alarm", on=on, bold=True)])
         return self.keyed(ink, on, [ink(word, strength=SOFT, on=on)])

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from itertools import zip_longest
+from typing import Self
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from textual import events
+from textual.containers import Horizontal, Vertical
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
@@ -26,6 +28,8 @@ class Desk:
     instrument: Instrument
     keymap: Keymap
     inks: Inks
+    focused: Widget | None = None
+    is_teaser: bool = False
 
 
 @dataclass
@@ -35,40 +39,80 @@ class Do(Message):
     act: str | Act
 
 
-class Canvas(Widget):
+class Still(Widget):
+    """Keeps its last rendering. At each paint Textual asks every widget for its lines again."""
+
+    _rendered: tuple[Region, list[Strip]] | None = None
+
+    def refresh(self, *regions: Region, **options: bool) -> Self:
+        self._rendered = None
+        return super().refresh(*regions, **options)
+
+    def notify_style_update(self) -> None:
+        self._rendered = None
+        super().notify_style_update()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if not self._rendered or self._rendered[0] != crop:
+            self._rendered = crop, self.render_afresh(crop)
+        return self._rendered[1]
+
+    def render_afresh(self, crop: Region) -> list[Strip]:
+        return super().render_lines(crop)
+
+
+class Across(Still, Horizontal):
+    """Widgets side by side."""
+
+
+class Down(Still, Vertical):
+    """Widgets one under another."""
+
+
+class Canvas(Still):
     hint = ""  # what the bottom line says while it has the focus
 
     def __init__(self, desk: Desk, *, classes: str | None = None) -> None:
         super().__init__(classes=classes)
-        self.desk = desk
+        self.desk, self.instrument = desk, desk.instrument
         self.arrows: dict[str, str] = {}  # the act of each key that is its own while focused
         self.columns = self.lines = 0
         self._drawn: list[Line] = []
-
-    @property
-    def instrument(self) -> Instrument:
-        return self.desk.instrument
+        self._drawn_for: object = None
 
     @property
     def is_focused(self) -> bool:
-        return self.screen.focused is self
+        return self.desk.focused is self
+
+    def state(self) -> object:
+        """All that `draw` depends on but size, ink and focus. By default it is drawn every time."""
+        return object()
 
     def draw(self, ink: Inks) -> list[Line]:
         """Its lines, for `self.columns` by `self.lines` cells. Short ones are padded."""
         return []
 
     def redraw(self) -> None:
-        if self.columns and self.lines:
-            before, self._drawn = self._drawn, self.draw(self.desk.inks)
+        before = self._drawn
+        if self._update_drawing():
             pairs = enumerate(zip_longest(before, self._drawn))
             if changed := [Region(0, y, self.columns, 1) for y, (old, new) in pairs if old != new]:
                 self.refresh(*changed)
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        if (self.columns, self.lines) != self.size:
-            self.columns, self.lines = self.size
-            self._drawn = self.draw(self.desk.inks) if self.columns and self.lines else []
-        return super().render_lines(crop)
+    def render_afresh(self, crop: Region) -> list[Strip]:
+        if (self.columns, self.lines) != (size := self.size):
+            self.columns, self.lines = size
+            self._update_drawing()
+        return super().render_afresh(crop)
+
+    def _update_drawing(self) -> bool:
+        if not (self.columns and self.lines):
+            return False
+        state = self.state(), self.columns, self.lines, self.desk.inks, self.is_focused
+        if state == self._drawn_for:
+            return False
+        self._drawn_for, self._drawn = state, self.draw(self.desk.inks)
+        return True
 
     def render_line(self, y: int) -> Strip:
         line = self._drawn[y] if y < len(self._drawn) else []
@@ -76,10 +120,11 @@ class Canvas(Widget):
 
     def on_hide(self, _: events.Hide) -> None:
         self.columns = self.lines = 0
+        self._rendered = None
 
 
 def width(line: Line) -> int:
-    return sum(segment.cell_length for segment in line)
+    return cell_len("".join([segment.text for segment in line]))
 
 
 def clipped(text: str, columns: int) -> str:

@@ -43,6 +43,13 @@ class Fader(Canvas, can_focus=True):
             f"{owner}{self.label} {self.readings()[0].strip()}: the arrows move it, home resets it"
         )
 
+    def state(self) -> object:
+        return self.value, self._is_muted
+
+    @property
+    def _is_muted(self) -> bool:
+        return self.sound is not None and self.instrument.get("mute", self.sound)
+
     def readings(self) -> list[str]:
         """Ways to write the value, the fullest first."""
         if self.setting == "pan":
@@ -83,9 +90,7 @@ class Fader(Canvas, can_focus=True):
         zero = round(last / 2) if low < 0 else 0
         start, end = min(knob, zero), max(knob, zero)
         hue = "text" if self.sound is None else self.sound.word
-        strength = (
-            FAINT if self.sound is not None and self.instrument.get("mute", self.sound) else 1
-        )
+        strength = FAINT if self._is_muted else 1
         return [
             ink("─" * start, strength=FAINT, on=on),
             ink("━" * (knob - start), hue, strength * 0.8, on=on),

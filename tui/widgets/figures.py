@@ -1,15 +1,18 @@
 """What the whole tree is likely to say, exactly, under the present bias."""
 
 from ...engine.tree import Symbol
-from ...engine.tree.odds import percent
+from ...engine.tree.odds import Statistics, percent
 from ...engine.words import counted
 from ..inks import FAINT, SOFT, Inks
 from .canvas import Canvas, Line
 
 
 class FiguresView(Canvas):
+    def state(self) -> tuple[Statistics | None, int]:
+        return self.instrument.figures.latest, len(self.instrument.editor.tree)
+
     def draw(self, ink: Inks) -> list[Line]:
-        figures, motifs = self.instrument.figures.latest, len(self.instrument.editor.tree)
+        figures, motifs = self.state()
         number, _, noun = counted(motifs, "motif").partition(" ")
         facts = [(number, noun)]
         if figures:

@@ -7,6 +7,10 @@ from .canvas import Canvas, Line, width
 
 
 class FingerLine(Canvas):
+    def state(self) -> object:
+        editor = self.instrument.editor
+        return editor, editor.finger, editor.tree.version, self.instrument.settings.cells_per_bar
+
     def draw(self, ink: Inks) -> list[Line]:
         tree, finger = self.instrument.editor.tree, self.instrument.editor.finger
         ways = len(tree.children(finger))

@@ -29,17 +29,17 @@ INVITATION = "Bias leans the machine to the heavy branches or the light. Widen t
 
 
 class Hints(Canvas):
-    _standing_for: object = None
+    def state(self) -> tuple[str, bool, bool]:
+        focused = self.desk.focused
+        hint = focused.hint if isinstance(focused, Canvas) else ""
+        return hint, self.instrument.machine.playing, self.desk.is_teaser
 
     def draw(self, ink: Inks) -> list[Line]:
-        is_playing, is_teaser = self.instrument.machine.playing, self.screen.has_class("teaser")
-        focused = self.screen.focused
-        if isinstance(focused, Canvas) and focused.hint and not is_teaser:
+        hint, is_playing, is_teaser = self.state()
+        if hint and not is_teaser:
             back = f"{self.desk.keymap.key('root')} to the tree"
-            return [[ink(focused.hint, "finger"), ink(f" · {back}", strength=SOFT)]]
-        if (state := (is_playing, is_teaser, ink, self.columns)) != self._standing_for:
-            self._standing_for, self._standing = state, self._keys(ink, is_playing, is_teaser)
-        return [self._standing]
+            return [[ink(hint, "finger"), ink(f" · {back}", strength=SOFT)]]
+        return [self._keys(ink, is_playing, is_teaser)]
 
     def _keys(self, ink: Inks, is_playing: bool, is_teaser: bool) -> Line:
         hints = []

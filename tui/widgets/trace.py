@@ -11,14 +11,11 @@ WIDEST_SLOT = 6
 
 
 class TraceView(Canvas):
-    _drawn_for: object = None
+    def state(self) -> object:
+        return self.instrument.trace.last, self.instrument.settings.cells_per_bar
 
     def draw(self, ink: Inks) -> list[Line]:
-        trace, cells_per_bar = self.instrument.trace, self.instrument.settings.cells_per_bar
-        state = (trace.last, cells_per_bar, ink, self.columns, self.lines)
-        if state == self._drawn_for:
-            return self._drawn
-        self._drawn_for = state
+        cells_per_bar = self.instrument.settings.cells_per_bar
         if self.lines >= len(LANES):
             is_named = self.columns % (BARS * cells_per_bar) >= 10  # names cost the slots nothing
             labels = [f"{sound.glyph} " + f"{sound.word:<8}" * is_named for sound in LANES]

@@ -3,8 +3,9 @@
 import re
 import subprocess
 import sys
-from contextlib import suppress
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
@@ -41,18 +42,21 @@ class Port:
         return self.system if self.listed_as else f"{self.system}, a new port for others to read"
 
 
-def connect() -> dict[str, Any]:
+@contextmanager
+def connected() -> Iterator[dict[str, Any]]:
     """A new client of each MIDI system that answers. RtMidi never starts a JACK server."""
     library, apis = _binding()
-    clients = {}
-    for api in apis:
-        with suppress(Exception):  # the bindings share no error class
-            client = library.MidiOut(api, CLIENT)
-            client.get_ports()
-            clients[library.get_api_name(api)] = client
-    if not clients:
-        raise MidiError("no MIDI system answers; load ALSA's (sudo modprobe snd-seq) or start JACK")
-    return clients
+    with ExitStack() as stack:
+        clients = {}
+        for api in apis:
+            with suppress(Exception):  # the bindings share no error class
+                client = library.MidiOut(api, CLIENT)
+                stack.callback(client.delete)  # JACK stumbles over a client that just vanishes
+                client.get_ports()
+                clients[library.get_api_name(api)] = client
+        if not clients:
+            raise MidiError("no MIDI system answers; load ALSA's (modprobe snd-seq) or start JACK")
+        yield clients
 
 
 def list_ports(clients: dict[str, Any]) -> list[Port]:
@@ -83,9 +87,8 @@ def choose(ports: list[Port], wish: str) -> Port:
     raise MidiError(f'there is no MIDI port "{wish}"; `possibles devices` lists them')
 
 
-def open_port(wish: str) -> tuple[Port, Any]:
-    """That port, and a client that has it open."""
-    clients = connect()
+def open_port(clients: dict[str, Any], wish: str) -> Port:
+    """Open that port on the client of its system."""
     port = choose(list_ports(clients), wish)
     client = clients[port.system]
     try:
@@ -95,7 +98,7 @@ def open_port(wish: str) -> tuple[Port, Any]:
             client.open_virtual_port(CLIENT)
     except Exception as error:
         raise MidiError(f'"{port.name}" would not open; is it in use? ({error})') from error
-    return port, client
+    return port
 
 
 def survey_ports() -> list[Port]:
@@ -130,6 +133,7 @@ def _binding() -> tuple[Any, list[Any]]:
 
 if __name__ == "__main__":
     try:
-        sys.stdout.buffer.write(orjson.dumps([asdict(port) for port in list_ports(connect())]))
+        with connected() as answering:
+            sys.stdout.buffer.write(orjson.dumps(list_ports(answering)))
     except MidiError as failure:
         sys.stdout.buffer.write(orjson.dumps(str(failure)))

@@ -16,6 +16,7 @@ SONG_POSITION = 0xF2
 CLOCKS_PER_BEAT, CLOCKS_PER_SIXTEENTH = 24, 6
 READY_S = 0.002  # from Start or Continue to the first clock, for the gear to get ready
 LATE_NOTE_S = 0.1  # a note that is later than this, or than its cell is long, is left out
+JOINING_S = 0.03  # gear is not brought in on a cell that is later than this
 STALL_S = 0.25  # clocks that are later than this are not made up: the gear is told its place
 
 
@@ -72,7 +73,7 @@ class Schedule:
             self.end_run(self._last.run)
         begins = self._last is None
         self._hurry(time_s - READY_S * begins)
-        if begins and not self._begin(cell, time_s - READY_S):
+        if begins and not self._begin(cell, time_s - READY_S, now_s):
             return
         clocks = CLOCKS_PER_BEAT // cell.cells_per_beat
         events = [Event(time_s + cell.length_s * n / clocks, CLOCK) for n in range(clocks)]
@@ -102,14 +103,14 @@ class Schedule:
         self._events.clear()
         self._last, self._knows_place = None, False
 
-    def _begin(self, cell: Cell, time_s: float) -> bool:
-        """Set the gear going, unless it needs a place that MIDI's sixteenths cannot name."""
+    def _begin(self, cell: Cell, time_s: float, now_s: float) -> bool:
+        """Set the gear going, unless it needs a place, and this one is past or between sixteenths."""
         clocks = (
             (cell.bar * cell.cells_per_bar + cell.slot) * CLOCKS_PER_BEAT // cell.cells_per_beat
         )
         if clocks and not self._knows_place:
             sixteenths, over = divmod(clocks, CLOCKS_PER_SIXTEENTH)
-            if over:
+            if over or now_s > max(time_s, cell.due_s) + JOINING_S:
                 return False
             place = bytes([SONG_POSITION, sixteenths & 0x7F, sixteenths >> 7 & 0x7F])
             self._events.append(Event(time_s - READY_S, place))

@@ -22,7 +22,7 @@ from ..machine import Rings
 from ..outputs.tap import follow
 from ..system import library_messages_to, on_termination
 from .midi_out import RETRY_S, News, log_path
-from .ports import MidiError, NoExtraError, Port, connect, open_port
+from .ports import MidiError, NoExtraError, Port, connected, open_port
 from .schedule import Orders, Schedule
 
 POLL_S = 0.002  # well inside the time by which a cell is reported ahead
@@ -30,6 +30,7 @@ LOOK_S = 0.5
 GAP_S = 0.005  # a look at the port waits for this much free time
 CARRY_S = 0.1  # JACK makes a connection, and carries a message, only in its next period
 HUNG_S = 5.0
+JACK = "jack"
 
 
 class Sender:
@@ -38,7 +39,6 @@ class Sender:
         self._orders = Orders(**orjson.loads(sys.stdin.buffer.readline()))
         self._ordered, self._ended = threading.Event(), threading.Event()
         self._complaints = 0
-        self._client: Any = None  # kept to the end: freeing that of a dead server can hang
         on_termination(self._ended.set)
         threading.Thread(target=self._listen, daemon=True).start()
 
@@ -46,16 +46,16 @@ class Sender:
         while not self._ended.is_set():
             _watchdog()
             try:
-                port, self._client = open_port(wish)
+                with connected() as clients:
+                    port = open_port(clients, wish)
+                    self._serve(port, clients[port.system])
+                return
             except MidiError as error:
                 final = isinstance(error, NoExtraError)
                 _tell(News(problem=str(error), final=final))
                 if final:
                     return
                 self._ended.wait(RETRY_S)
-            else:
-                self._serve(port, self._client)
-                return
 
     def _serve(self, port: Port, client: Any) -> None:
         self._complaints = os.fstat(2).st_size
@@ -78,6 +78,7 @@ class Sender:
                 look_s = now_s + LOOK_S
                 _watchdog()
                 if not self._is_there(port, client):
+                    _tell(News(problem="its port has gone"))
                     return
             if stopped and not self._orders.playing and schedule.next_s == math.inf:
                 self._ordered.wait(LOOK_S)
@@ -86,13 +87,13 @@ class Sender:
                 time.sleep(min(max(schedule.next_s - time.perf_counter(), 0), POLL_S))
         schedule.halt()
         time.sleep(CARRY_S)
-        client.close_port()
 
     def _is_there(self, port: Port, client: Any) -> bool:
         """A dead JACK server's ports stay listed. All that shows is a complaint in the log."""
         before, self._complaints = self._complaints, os.fstat(2).st_size
-        if self._complaints != before and port.system not in connect():
-            return False
+        if self._complaints != before and port.system == JACK and not _jack_answers():
+            _tell(News(problem="its server has gone"))
+            os._exit(0)  # closing a dead server's client can hang or crash
         return not port.listed_as or port.listed_as in client.get_ports()
 
     def _listen(self) -> None:
@@ -101,6 +102,12 @@ class Sender:
             self._ordered.set()
         self._ended.set()
         self._ordered.set()
+
+
+def _jack_answers() -> bool:
+    with suppress(MidiError), connected() as clients:
+        return JACK in clients
+    return False
 
 
 def _tell(news: News) -> None:
@@ -116,8 +123,7 @@ def _watchdog() -> None:
 if __name__ == "__main__":
     with library_messages_to(log_path()):
         try:
-            sender = Sender(follow(sys.argv[1]))
-            sender.run(sys.argv[2])
+            Sender(follow(sys.argv[1])).run(sys.argv[2])
         except Exception:
             os.write(2, traceback.format_exc().encode())
         os._exit(0)  # the thread that reads the orders would hold up an ordinary exit

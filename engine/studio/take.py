@@ -52,7 +52,7 @@ class Takes:
     def _heard(self, ring: AudioRing, rate: int) -> Stretch | None:
         now_s, end, rings = time.perf_counter(), ring.end, self._machine.rings
         oldest = max(end - int(TAKE_S * rate), self._machine.tuned_at_frame + DELAY_FRAMES)
-        cells = rings.cells_after(int(rings.header["cells"]) - MOST_CELLS)
+        cells = rings.cells_after(max(int(rings.header["cells"]) - MOST_CELLS, 0))
         while cells and (cells[-1].due_s > now_s or cells[-1].frame > end):
             cells.pop()
         return last_stretch([cell for cell in cells if cell.frame >= oldest])

@@ -10,6 +10,7 @@ from pathlib import Path
 
 PLAYER = "play -q -"
 SSH_PORT = "22"
+CONTINUED = " \\"
 HANG_UP = "A hang-up stops the music. To play on through one, start possibles inside tmux."
 
 
@@ -19,9 +20,18 @@ class Login:
     program: tuple[str, ...]  # and those that start this program here
     is_fragile: bool  # a hang-up ends it
 
-    def stream_command(self, session: str | None) -> str:
+    def stream_command(self, session: str | None, columns: int | None = None) -> str:
+        """On one line or, if that is wider than `columns`, on several that a shell reads as one."""
         words = [*self.program, "stream", *(["--session", session] if session else [])]
-        return " ".join([shlex.join(self.ssh), *map(_quoted_twice, words)])
+        parts = [*map(_quoted_twice, words), f"| {PLAYER}"]
+        lines = [shlex.join(self.ssh)]
+        for part in parts:
+            room = len(CONTINUED) * (part is not parts[-1])
+            if columns and len(f"{lines[-1]} {part}") + room > columns:
+                lines.append(part)
+            else:
+                lines[-1] += f" {part}"
+        return f"{CONTINUED}\n".join(lines)
 
 
 def ssh_login() -> Login | None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from ..words import counted
 from .devices import NO_DEVICE
 from .output import Output
-from .remote import PLAYER
 
 LISTEN = "No sound here. On your own computer, with sox installed, run:"
 
@@ -17,7 +16,7 @@ class Whereabouts:
 
 
 def whereabouts(output: Output, columns: int | None = None) -> Whereabouts:
-    """A command in the text has its own line or, if wider than `columns`, breaks after its pipe."""
+    """A command in the text has lines of its own, no wider than `columns`."""
     if output.compiling:
         return Whereabouts("Compiling the sound engine: a few seconds, this first time only.", True)
     listeners, others = output.tap.company
@@ -30,9 +29,8 @@ def whereabouts(output: Output, columns: int | None = None) -> Whereabouts:
     if not output.problem and output.speaker.wish != NO_DEVICE:
         return Whereabouts("", True)  # it is still looking
     if output.login and output.tap.name and not trouble:
-        command = output.login.stream_command(output.tap.session if others else None)
-        gap = "\n" if columns and len(f"{command} | {PLAYER}") > columns else " "
-        return Whereabouts(f"{LISTEN}\n{command} |{gap}{PLAYER}", False)
+        command = output.login.stream_command(output.tap.session if others else None, columns)
+        return Whereabouts(f"{LISTEN}\n{command}", False)
     return Whereabouts(f"No sound: {output.problem or 'the device is set to none'}.", False)
 
 

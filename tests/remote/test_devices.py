@@ -9,10 +9,10 @@ import wave
 import numpy as np
 import pytest
 
+from possibles.engine.outputs.devices import survey_devices
 from possibles.engine.preferences import read_preferences
 from support.components import RATE, need, onsets, until
 from support.remote import off_the_grid_s, processes_in
-from support.terminal import run
 
 
 def heard_s(recording, hits):
@@ -97,12 +97,12 @@ def test_the_device_and_the_delay_are_chosen_in_the_app_and_kept(sound_server, t
 def test_a_mono_device_at_96_khz_hears_hits_on_the_grid(tmp_path, monkeypatch, play, request):
     monkeypatch.setenv("JACK_DEFAULT_SERVER", name := f"possibles-{os.getpid()}")
     monkeypatch.setenv("JACK_NO_AUDIO_RESERVATION", "1")
-    dummy = "-r -S -d dummy -r 96000 -p 2048 -P 1 -C 1"
+    dummy = "-r -d dummy -r 96000 -p 2048 -P 1 -C 1"
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     jack = subprocess.Popen([need("jackd", "jackd2"), "-n", name, *dummy.split()], **quiet)
     request.addfinalizer(lambda: (jack.terminate(), jack.wait()))
     subprocess.run(["jack_wait", "-w", "-t", "20"], check=True, **quiet)
-    assert "96000 Hz, mono" in run("devices").stdout
+    assert [(device.rate, device.channels) for device in survey_devices()] == [(96_000, 1)]
     player = play()
     player.wait_for("96 kHz")
     ports = subprocess.check_output(["jack_lsp"], text=True).split()
@@ -150,8 +150,9 @@ def test_the_systems_player_returns_with_its_server_and_goes_with_a_crash(
 ):
     player = play(env=without_portaudio)
     until(lambda: "paplay" in player.said and sound_server.streams, 60)
-    sound_server.kill()
+    sound_server.freeze()
     player.wait_for('"paplay" stopped answering')
+    sound_server.kill()
     sound_server.start()
     player.wait_for("the system's player")
     heard_s(sound_server.record(), 2)

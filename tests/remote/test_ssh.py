@@ -48,11 +48,12 @@ def test_it_is_played_through_one_ssh_heard_through_another_and_saved_when_cut_o
     assert not list((home / "state/live").iterdir())
 
 
-@given(st.text(" '\"$`\\!*;&|~#é-a", min_size=1, max_size=8))
-def test_any_name_reaches_the_far_end_through_both_shells(name):
+@given(st.text(" '\"$`\\!*;&|~#é-a", min_size=1, max_size=8), st.integers(5, 60))
+def test_any_name_reaches_the_far_end_through_both_shells(name, columns):
     """ssh joins its arguments with spaces and gives them to a shell, as this function does."""
-    command = Login(("ssh",), ("printf", "%s/"), False).stream_command(name)
-    far = subprocess.check_output(["sh", "-c", f'ssh() {{ sh -c "$*"; }}; {command}'], text=True)
+    command = Login(("ssh",), ("printf", "%s/"), False).stream_command(name, columns)
+    stand_ins = 'ssh() { sh -c "$*"; }; play() { cat; }'
+    far = subprocess.check_output(["sh", "-c", f"{stand_ins}; {command}"], text=True)
     assert far == f"stream/--session/{name}/"
 
 
@@ -62,7 +63,7 @@ def test_the_command_is_short_where_it_can_be_and_names_a_session_where_it_must(
     command = whereabouts(output).text.splitlines()[1]
     assert command.startswith(f"ssh {getpass.getuser()}@192.0.2.7 env ")
     assert f"{script()} stream | " in command
-    assert whereabouts(output, 40).text.splitlines()[1].endswith(" stream |")
+    assert max(map(len, whereabouts(output, len(command) - 1).text.splitlines())) < len(command)
     rig("second")
     until(lambda: """stream --session "'first set'" | """ in whereabouts(output).text)
 

@@ -91,6 +91,13 @@ def test_a_stuck_terminal_touches_no_hit_and_can_be_taken_over(terminal, listene
     until(lambda: "This is a copy" not in second.text and "Opening" not in second.text)
 
 
+def test_a_terminal_that_reads_again_is_up_to_date(terminal, pulse):
+    window = opened(terminal, pulse)
+    jam(window)
+    window.type("f")
+    window.wait_for("2 motifs")
+
+
 def test_a_window_that_is_taken_over_says_why(terminal):
     first, second = opened(terminal), opened(terminal)
     second.press("t")

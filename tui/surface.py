@@ -7,7 +7,7 @@ from textual.widget import Widget
 
 from .acts import MASTER_LABELS
 from .widgets.buttons import PlayButton, WeighButton
-from .widgets.canvas import Across, Canvas, Desk, Down
+from .widgets.canvas import Canvas, Desk, Still
 from .widgets.fader import BiasFader, Fader, TempoFader
 from .widgets.figures import FiguresView
 from .widgets.finger import FingerLine
@@ -36,16 +36,16 @@ class Surface(Screen[None]):
     def compose(self) -> ComposeResult:
         desk = self._desk
         self.fit(*self.app.size)
-        with Across(id="header"):
+        with Still(id="header"):
             yield from (Title(desk), PlayButton(desk), TempoFader(desk), BiasFader(desk))
-        with Across(id="middle"):
+        with Still(id="middle"):
             yield _titled(OutlineView(desk), "tree")
             yield _titled(self.sound_panel, "sound")
-            with Down(id="side"):
-                with _titled(Across(id="weigh"), "weight"):
+            with Still(id="side"):
+                with _titled(Still(id="weigh"), "weight"):
                     yield from (WeighButton(desk, "lighter"), WeighButton(desk, "heavier"))
                 yield _titled(FiguresView(desk), "odds")
-                with _titled(Down(id="master"), "master"):
+                with _titled(Still(id="master"), "master"):
                     for name, label in MASTER_LABELS.items():
                         yield Fader(desk, name, label=label)
         yield from (FingerLine(desk), Strips(desk))

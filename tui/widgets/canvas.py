@@ -7,7 +7,6 @@ from typing import Self
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from textual import events
-from textual.containers import Horizontal, Vertical
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
@@ -40,7 +39,7 @@ class Do(Message):
 
 
 class Still(Widget):
-    """Keeps its last rendering. At each paint Textual asks every widget for its lines again."""
+    """A box that keeps its last rendering: at each paint Textual asks every widget for it again."""
 
     _rendered: tuple[Region, list[Strip]] | None = None
 
@@ -59,14 +58,6 @@ class Still(Widget):
 
     def render_afresh(self, crop: Region) -> list[Strip]:
         return super().render_lines(crop)
-
-
-class Across(Still, Horizontal):
-    """Widgets side by side."""
-
-
-class Down(Still, Vertical):
-    """Widgets one under another."""
 
 
 class Canvas(Still):

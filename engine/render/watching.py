@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from ..tree import Tree
 from ..tree.arena import Nodes
 
 DESCRIBER = f"{__package__}.describer"
+SETTLE_S = 0.03  # for the key that made a change to be painted first
 LOST = "the analysis stopped; the next change tries again"
 
 
@@ -134,6 +136,7 @@ class _Helper:
     def _newest(self) -> list[_Request]:
         """Wait for a request. Of those that have gathered, only the last of each kind counts."""
         gathered = [self.requests.get()]
+        time.sleep(SETTLE_S)
         while not self.requests.empty():
             gathered.append(self.requests.get())
         newest = {request.pinned_nodes is None: request for request in gathered if request}

@@ -19,7 +19,7 @@ CLIENT = "possibles"
 SURVEY_WAIT_S = 5.0
 # Two bindings of one library, and what each calls its list of systems.
 BINDINGS = {"rtmidi": "get_compiled_api", "supriya_midi": "get_compiled_apis"}
-WITHOUT_VIRTUAL_PORTS = "winmm"
+DUMMY, WITHOUT_VIRTUAL_PORTS = "dummy", "winmm"  # systems; the first sends nowhere
 ALSA_ADDRESS = re.compile(r" \d+:\d+$")  # it changes when a device is plugged in again
 
 
@@ -48,7 +48,7 @@ def connected() -> Iterator[dict[str, Any]]:
     library, apis = _binding()
     with ExitStack() as stack:
         clients = {}
-        for api in apis:
+        for api in (api for api in apis if library.get_api_name(api) != DUMMY):
             with suppress(Exception):  # the bindings share no error class
                 client = library.MidiOut(api, CLIENT)
                 stack.callback(client.delete)  # JACK stumbles over a client that just vanishes

@@ -104,10 +104,9 @@ class Schedule:
         self._last, self._knows_place = None, False
 
     def _begin(self, cell: Cell, time_s: float, now_s: float) -> bool:
-        """Set the gear going, unless it needs a place, and this one is past or between sixteenths."""
-        clocks = (
-            (cell.bar * cell.cells_per_bar + cell.slot) * CLOCKS_PER_BEAT // cell.cells_per_beat
-        )
+        """Set the gear going, unless it needs a place and this is past, or between sixteenths."""
+        count = cell.bar * cell.cells_per_bar + cell.slot
+        clocks = count * CLOCKS_PER_BEAT // cell.cells_per_beat
         if clocks and not self._knows_place:
             sixteenths, over = divmod(clocks, CLOCKS_PER_SIXTEENTH)
             if over or now_s > max(time_s, cell.due_s) + JOINING_S:

@@ -7,7 +7,6 @@ import signal
 import subprocess
 import tempfile
 from contextlib import suppress
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -22,8 +21,7 @@ class Jack:
 
     def __init__(self):
         need("jackd", "jackd2")
-        if not (find_spec("rtmidi") or find_spec("supriya_midi")):
-            pytest.skip("needs the midi extra; pip install 'possibles[midi]'")
+        pytest.importorskip("rtmidi", reason="needs python-rtmidi; pip install python-rtmidi")
         self.name = f"possibles-{secrets.token_hex(4)}"
         self.env = {
             "JACK_DEFAULT_SERVER": self.name,

@@ -2,9 +2,9 @@
 
 import gc
 import io
+import os
 import sys
 from importlib import import_module
-from pathlib import Path
 
 import click
 
@@ -40,7 +40,7 @@ class Commands(click.Group):
         first = args[0] if args else "-"
         if first in (*COMMANDS, *ctx.help_option_names, "--version"):
             return super().parse_args(ctx, args)
-        if first.isalpha() and not Path(first).exists():
+        if first.isalpha() and not os.path.lexists(first):
             ctx.fail(f"{first} is neither a score file nor a command ({', '.join(COMMANDS)})")
         return super().parse_args(ctx, ["open", *args])
 

@@ -32,12 +32,15 @@ def user_folder(kind: Literal["config", "data", "state", "cache", "takes"]) -> P
 
 def check_writable(path: Path, *, force: bool) -> None:
     """Refuse an output before any work is spent on it."""
-    if path.is_dir():
-        raise FileError(f"{path} is a folder; name a file")
-    if not path.parent.is_dir():
-        raise FileError(f"cannot write {path}: there is no folder {path.parent}")
-    if path.exists() and not force:
-        raise FileError(f"{path} exists; add --force to replace it")
+    try:
+        if path.is_dir():
+            raise FileError(f"{path} is a folder; name a file")
+        if not path.parent.is_dir():
+            raise FileError(f"cannot write {path}: there is no folder {path.parent}")
+        if path.exists() and not force:
+            raise FileError(f"{path} exists; add --force to replace it")
+    except OSError as error:
+        raise FileError(f"cannot write {path}: {error.strerror}") from error
 
 
 @contextmanager

@@ -22,10 +22,11 @@ from .widgets.trace import TraceView
 TEASER_COLUMNS, TEASER_LINES = 60, 12
 FULL_COLUMNS, FULL_LINES = 80, 20
 ROOMY_COLUMNS, ROOMY_LINES = 110, 38
+SPACIOUS_COLUMNS = 132  # for the tree, the sound panel and the side all at once
 
 
 class Surface(Screen[None]):
-    AUTO_FOCUS = "OutlineView"
+    AUTO_FOCUS = None
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(id="surface")
@@ -54,29 +55,33 @@ class Surface(Screen[None]):
 
     def on_mount(self) -> None:
         self._canvases = list(self.query(Canvas))
+        self.focus_tree()
 
     def on_resize(self, event: events.Resize) -> None:
-        was_teaser = self._desk.is_teaser
         self.fit(*event.size)
-        if self._desk.is_teaser != was_teaser or self._desk.is_teaser:
-            self.focus_tree()
 
     def fit(self, columns: int, lines: int) -> None:
+        was_teaser = self._desk.is_teaser
         self._desk.is_teaser = teaser = columns < TEASER_COLUMNS or lines < TEASER_LINES
         classes = {
             "teaser": teaser,
             "narrow": not teaser and columns < FULL_COLUMNS,
             "short": lines < (TEASER_LINES if teaser else FULL_LINES),
             "wide": not teaser and columns >= ROOMY_COLUMNS,
+            "spacious": columns >= SPACIOUS_COLUMNS,
             "roomy": columns >= ROOMY_COLUMNS and lines >= ROOMY_LINES,
         }
         self.update_classes(classes)
+        if self.is_mounted and teaser != was_teaser:
+            self.focus_tree()
 
     def focus_tree(self) -> None:
         """The teaser has no tree, and gives the arrows to bias."""
         self.set_focus(self.query_one(BiasFader if self._desk.is_teaser else OutlineView))
 
     def redraw(self) -> None:
+        if not (isinstance(self.focused, Canvas) and self.focused.columns):  # it was put away
+            self.focus_tree()
         self._desk.focused = self.focused
         for canvas in self._canvases:
             canvas.redraw()

@@ -9,7 +9,7 @@ from ..inks import FAINT, SOFT
 from .canvas import Desk, Line, width
 
 GUTTER = 4  # the ring, its arrow, the finger and a space
-NAME_COLUMNS = len("▲ cowbell") + 2
+NAME_COLUMNS = len("▲ cowbell")
 ODDS_COLUMNS, PHRASE_COLUMNS = 5, 7
 FOLD_COLUMNS = 10  # kept clear for a folded row's run
 

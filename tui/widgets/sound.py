@@ -10,12 +10,10 @@ from ...engine.render.watching import Seen, Watch
 from ..inks import SOFT, Inks
 from .canvas import Canvas, Desk, Line, width
 from .meters import PIN, PIN_HUE, SHOWN, meters, spectrum
-from .outline import OutlineView
 
 HEAD_LINES = 2
 LEAST_SPECTRUM_LINES, MOST_SPECTRUM_LINES = 3, 9
 LEAST_BARS = 4  # before any room goes to the spectrum
-SIDE_COLUMNS = 132  # a narrower window has no room for the tree, the panel and the side
 FIRST_WAIT = "It hears eight bars of the walk, and makes no sound. The first time takes a moment."
 
 
@@ -35,9 +33,7 @@ class SoundPanel(Canvas):
 
     def toggle(self) -> None:
         self.screen.toggle_class("describing")
-        if self.is_open:
-            self._make_room()
-        else:
+        if not self.is_open:
             self.sound.rest()
 
     def pin(self) -> None:
@@ -46,20 +42,11 @@ class SoundPanel(Canvas):
             self.toggle()
         self.sound.pin(self.instrument.session.score)
 
-    def on_resize(self) -> None:
-        self._make_room()
-
     def on_sound_panel_measured(self) -> None:
         self.redraw()
 
     def on_unmount(self) -> None:
         self.sound.rest()
-
-    def _make_room(self) -> None:
-        screen = self.screen
-        screen.set_class(self.app.size.width >= SIDE_COLUMNS, "spacious")
-        if screen.focused and screen.focused not in screen.focus_chain:  # it went with the side
-            screen.set_focus(screen.query_one(OutlineView))
 
     def draw(self, ink: Inks) -> list[Line]:
         if not self.is_open:

@@ -51,7 +51,8 @@ if sys.orig_argv[3:4] == ["possibles.engine.studio.sender"]:
 def perform(folder, seconds, env, *flags):
     """The cells that were played, each message's time and status, and the keys a second."""
     stamps = folder / "stamps"
-    env = env | {"PYTHONPATH": str(folder), "STAMPS": str(stamps)}
+    paths = os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
+    env = env | {"PYTHONPATH": paths, "STAMPS": str(stamps)}
     with closing(Terminal(folder / "tree.json", "--midi-out=virtual:jack", *flags, env=env)) as app:
         app.wait_for("Not started")
         rings = follow(live_taps()[0])

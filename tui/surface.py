@@ -80,6 +80,8 @@ class Surface(Screen[None]):
         self.set_focus(self.query_one(BiasFader if self._desk.is_teaser else OutlineView))
 
     def redraw(self) -> None:
+        if not self._canvases:  # not mounted yet
+            return
         if not (isinstance(self.focused, Canvas) and self.focused.columns):  # it was put away
             self.focus_tree()
         self._desk.focused = self.focused

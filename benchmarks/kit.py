@@ -12,6 +12,7 @@ import soundfile
 
 from possibles.engine.kit import load_voice
 from possibles.engine.kit.scan import Scan
+from possibles.engine.kit.scanner import MEASURER_ENVIRONMENT
 from possibles.engine.tree import Symbol
 
 from .timing import best_s, compare, report
@@ -54,7 +55,7 @@ def peer_measures(path):
 
 def peer_scan_s(paths, found, cores):
     """A process a core. Returns the time to start them, and the time for `paths` once warm."""
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # or its processes would fight over the cores
+    os.environ.update(MEASURER_ENVIRONMENT)  # the same help that our processes get
     start = time.perf_counter()
     with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
         list(pool.map(peer_measures, paths[:cores]))

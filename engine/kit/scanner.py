@@ -24,6 +24,12 @@ MOST_FILES = 50_000
 FILES_A_MEASURER = 16  # fewer are done before another process could start
 NICENESS = 10
 PIPES = {"stdin": PIPE, "stdout": PIPE}
+MEASURER_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",  # or each would start a thread for every core
+    # Or glibc would hand each file's buffers back to the system, which costs a quarter of the time.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+}
 STOPPED_THE_DECODER = "the decoder stopped on it; export it as WAV or FLAC"
 
 
@@ -117,7 +123,7 @@ class Scanner:
 def _serve(folder: str, *references: str) -> None:
     if hasattr(os, "nice"):
         os.nice(NICENESS)
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each measurer would start a thread for every core
+    os.environ.update(MEASURER_ENVIRONMENT)
     scanner = Scanner()
 
     def end_with_the_caller() -> None:

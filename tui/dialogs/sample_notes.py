@@ -71,7 +71,7 @@ class Remarks(Part):
         if not instrument.settings.strips[sound].level:
             return f"The {sound.word} is muted or at level 0, so it will not be heard.", "finger"
         if (now := status(instrument, key)).state is State.STOPPED:
-            return f"Only the machine makes sound: press {key} to hear your choice.", "finger"
+            return f"Press {key} to hear it: only the machine makes sound.", "finger"
         if now.state is not State.SOUNDING:
             return now.text, "finger"
         like = library.listing.like

@@ -2,8 +2,9 @@
 
 import os
 import stat
+from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -131,24 +132,32 @@ def read_one_shot(path: Path, max_s: float) -> OneShot:
 
 
 def audio_files(folder: Path, suffixes: frozenset[str] = SUFFIXES) -> list[Path]:
-    """The audio files under `folder`, known by their suffix and sorted by path.
+    """What `nearest_audio_files` finds, sorted by path."""
+    found = map(Path, nearest_audio_files(str(folder), suffixes))
+    return sorted(found, key=lambda path: ([part.casefold() for part in path.parts], path))
+
+
+def nearest_audio_files(top: str, suffixes: frozenset[str] = SUFFIXES) -> Iterator[str]:
+    """The audio files under a folder, known by their suffix, as they are found: the nearest first.
 
     Hidden files and folders are skipped. Links are followed, but no folder is entered twice.
-    A folder inside that cannot be listed is passed over; if `folder` cannot, that is an AudioError.
+    A folder inside that cannot be listed is passed over; if `top` cannot, that is an AudioError.
     """
-
-    def refuse_top(error: OSError) -> None:
-        if Path(error.filename) == Path(folder):
-            raise AudioError(f"{printable(folder)}: {error.strerror}; give a folder") from error
-
-    found: list[Path] = []
-    entered: set[str] = set()
-    for parent, folders, files in os.walk(folder, onerror=refuse_top, followlinks=True):
-        if (real := os.path.realpath(parent)) in entered:
-            folders.clear()
+    folders, entered = deque([top]), set()
+    while folders:
+        if (real := os.path.realpath(folder := folders.popleft())) in entered:
             continue
         entered.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        paths = (Path(parent, name) for name in files if not name.startswith("."))
-        found += (path for path in paths if path.suffix.lower() in suffixes)
-    return sorted(found, key=lambda path: ([part.casefold() for part in path.parts], path))
+        try:
+            with os.scandir(folder) as listing:
+                entries = [entry for entry in listing if not entry.name.startswith(".")]
+        except OSError as error:
+            if folder == top:
+                raise AudioError(f"{printable(top)}: {error.strerror}; give a folder") from error
+            continue
+        for entry in sorted(entries, key=lambda entry: entry.name):
+            with suppress(OSError):
+                if entry.is_dir():
+                    folders.append(entry.path)
+                elif entry.name[entry.name.rfind(".") :].lower() in suffixes:
+                    yield entry.path

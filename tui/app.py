@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -25,6 +25,9 @@ from .keymap import Keymap
 from .surface import Surface
 from .widgets.canvas import Canvas, Desk, Do
 from .wire import Difference, Shown
+
+if TYPE_CHECKING:
+    from .dialogs.dialog import Dialog
 
 NOTICE_S = 12.0
 
@@ -158,7 +161,8 @@ class Possibles(App[None]):
             wait_s = self.instrument.tick()
             while self.instrument.notices:
                 self.tell(self.instrument.notices.pop(0))
-            self.surface.redraw()
+            for screen in self.screen_stack:
+                cast("Surface | Dialog[Any]", screen).redraw()
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait_s):
                     await self._woken.wait()

@@ -6,15 +6,13 @@ It prints a line for each sample, and objects for its progress. It ends when its
 import os
 import sys
 import threading
-from collections import deque
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from queue import SimpleQueue
 from subprocess import PIPE
 
-from ... import printable
-from ...analysis.audio import SUFFIXES
+from ...analysis.audio import nearest_audio_files
+from ...analysis.blocks import AudioError
 from ..system import start_module
 from . import measurer
 from .cache import Cache, stamp
@@ -33,28 +31,6 @@ MEASURER_ENVIRONMENT = {
 STOPPED_THE_DECODER = "the decoder stopped on it; export it as WAV or FLAC"
 
 
-def walk(top: str) -> Iterator[str]:
-    """What `audio_files` finds, but as it is found and the nearest first."""
-    folders, entered = deque([top]), set()
-    while folders:
-        if (real := os.path.realpath(folder := folders.popleft())) in entered:
-            continue
-        entered.add(real)
-        try:
-            with os.scandir(folder) as listing:
-                entries = [entry for entry in listing if not entry.name.startswith(".")]
-        except OSError:
-            if folder == top:
-                raise
-            continue
-        for entry in sorted(entries, key=lambda entry: entry.name):
-            with suppress(OSError):
-                if entry.is_dir():
-                    folders.append(entry.path)
-                elif entry.name[entry.name.rfind(".") :].lower() in SUFFIXES:
-                    yield entry.path
-
-
 class Scanner:
     def __init__(self) -> None:
         self.cache = Cache()
@@ -67,16 +43,15 @@ class Scanner:
         for source in references:
             self._ask(source)
         try:
-            files = walk(folder) if folder else iter(())
+            files = nearest_audio_files(folder) if folder else iter(())
             for source in islice(files, MOST_FILES):
                 self._print(encode({"found": source}))
                 self._ask(source)
             if any(files):
                 trouble = f"Only the nearest {MOST_FILES:,} files are listed; give a smaller folder"
                 self._print(encode({"trouble": trouble}))
-        except OSError as error:
-            trouble = f"{error.strerror}: {printable(folder)}; choose another folder"
-            self._print(encode({"trouble": trouble}))
+        except AudioError as error:
+            self._print(encode({"trouble": str(error)}))
         for _ in self._feeders:
             self._jobs.put(None)
         for feeder in self._feeders:

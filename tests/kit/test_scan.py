@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from possibles.analysis.audio import audio_files
+from possibles.analysis.audio import audio_files, nearest_audio_files
 from possibles.analysis.pipeline import analyze_voice_file
 from possibles.engine.kit import cache, scanner
 from possibles.engine.kit.cache import Cache, stamp
@@ -59,7 +59,7 @@ def test_the_walk_finds_what_analyze_finds_nearest_first(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     (tmp_path / "a" / "loop").symlink_to(tmp_path)
-    found = list(map(Path, scanner.walk(str(tmp_path))))
+    found = list(map(Path, nearest_audio_files(str(tmp_path))))
     assert [path.name for path in found] == ["z.flac", "2.Ogg", "5.au", "1.wav"]
     assert set(found) == set(audio_files(tmp_path))
 

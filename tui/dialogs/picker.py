@@ -63,7 +63,7 @@ class Picker(Dialog[Choice]):
         """`offer` gives the choices for what has been typed."""
         super().__init__()
         self._title, self._offer, self._keys = title, offer, keys
-        self._input = Input(text, prompt, select_on_focus=False)
+        self._input = Input(text if text.isprintable() else "", prompt, select_on_focus=False)
         self._input.cursor_blink = False
         self._list = OptionList()
         self._list.can_focus = False
@@ -113,8 +113,9 @@ class Picker(Dialog[Choice]):
             getattr(self._list, f"action_{how}")()
 
     def action_complete(self) -> None:
-        if choice := self.choice:
-            self._input.value = choice.completion or choice.label
+        # The text field would send the control characters of a file's name to the terminal.
+        if (choice := self.choice) and (text := choice.completion or choice.label).isprintable():
+            self._input.value = text
             self._input.cursor_position = len(self._input.value)
 
 

@@ -20,7 +20,7 @@ KEYS = "↑↓ choose · tab goes into it · enter scans it · esc"
 
 
 def ask_for_folder(app: "Possibles", last: Path | None, scan: Callable[[Path], None]) -> None:
-    text = shortened(last) + os.sep if last and last.name and str(last).isprintable() else ""
+    text = shortened(last) + os.sep if last and last.name else ""
     Picker("Folder of samples", partial(_choices, scan), PROMPT, KEYS, text).open(app)
 
 
@@ -29,9 +29,7 @@ def _choices(scan: Callable[[Path], None], text: str) -> list[Choice]:
     choices = []
     for near in path_choices(text, (), scan):
         folder = typed_path(near.completion)
-        # The text field would send the control characters of a name to the terminal.
-        completion = near.completion if near.completion.isprintable() else text or os.curdir
-        choices.append(Choice(near.label, "", partial(scan, folder), completion))
+        choices.append(Choice(near.label, "", partial(scan, folder), near.completion))
     if not os.path.isdir(typed := typed_path(text)):  # noqa: PTH112 (never raises)
         return choices or [Choice("No folder has that path", completion=text)]
     typed = Path(os.path.abspath(typed))  # noqa: PTH100 (also takes out "..")

@@ -4,18 +4,16 @@ import asyncio
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.geometry import Region
 
 from ...engine.kit.library import Library
 from ...engine.kit.sample import Order
 from ...engine.tree import SOUNDS, Symbol
 from ..widgets.buttons import PlayButton
-from ..widgets.canvas import Canvas
 from ..widgets.fader import BiasFader, TempoFader
 from .dialog import Dialog
 from .sample_controls import CloseButton, FolderLine, OrderLine, VoiceTabs
@@ -27,7 +25,7 @@ if TYPE_CHECKING:
     from ..app import Possibles
 
 KEYS = "↑↓ choose · enter swaps it in · ←→ voice · backspace built-in"
-FRAME_S, REDRAW_S = 0.016, 0.1
+REDRAW_S = 0.1
 RELIST_SHARE = 0.1  # of the time, at most, while results are arriving
 PORTRAIT_COLUMNS, FULL_LINES, ROOMY_LINES = 124, 16, 32
 
@@ -58,7 +56,6 @@ class Browser(Dialog[None]):
         self.library = Library(app.instrument.settings, _fingered(app))
         self.list = SampleList(app.desk, self.library)
         self._woken = asyncio.Event()
-        self._music: object = None
 
     def compose(self) -> ComposeResult:
         desk, rows = self._desk, self.list
@@ -76,7 +73,6 @@ class Browser(Dialog[None]):
 
     def on_mount(self) -> None:
         self.run_worker(self._follow_scan())
-        self.set_interval(FRAME_S, self._follow_music)
         if not self.library.scan.folder:
             self.action_folder()
 
@@ -88,14 +84,6 @@ class Browser(Dialog[None]):
         self.set_class(columns >= PORTRAIT_COLUMNS, "portrait")
         self.set_class(lines < FULL_LINES, "cramped")
         self.set_class(lines >= ROOMY_LINES, "airy")
-
-    def refresh(self, *regions: Region, **options: bool) -> Self:
-        """Regions are the hidden surface's, and Textual would paint them instead of our widgets."""
-        return self if regions else super().refresh(**options)
-
-    def redraw(self) -> None:
-        for canvas in self.query(Canvas):
-            canvas.redraw()
 
     def action_move(self, rows: int) -> None:
         self.list.move(rows)
@@ -156,12 +144,6 @@ class Browser(Dialog[None]):
         self.list.rewind(refused=refused)
         self._woken.set()
         self.redraw()
-
-    def _follow_music(self) -> None:
-        """The keys that play and mix are acted on without passing through a dialog."""
-        if (music := (self._instrument.settings, self._instrument.machine.playing)) != self._music:
-            self._music = music
-            self.redraw()
 
     async def _follow_scan(self) -> None:
         while True:

@@ -73,10 +73,6 @@ class WriteButton(Button):
         self.symbol = symbol
         self.hint = f"enter or → writes a {symbol.word} under the finger, ← steps back"
 
-    def state(self) -> object:
-        troubles = [voice.trouble for voice in self.instrument.deck.voices]
-        return self.instrument.get("sample", self.symbol), troubles
-
     def face(self, ink: Inks, on: str) -> Line:
         name = f"{self.symbol.glyph} {self.symbol.word}"
         name = name if len(name) + 2 <= self.columns else self.symbol.word

@@ -48,6 +48,9 @@ class VoiceButton(WriteButton):
         super().__init__(desk, symbol)
         self._strip, self._title = strip, symbol.word
 
+    def state(self) -> object:
+        return sample_mark(self.instrument, self.symbol), self.instrument.get("sample", self.symbol)
+
     def face(self, ink: Inks, on: str) -> Line:
         mark, word = sample_mark(self.instrument, self.symbol), self.symbol.word
         self._entitle(mark)

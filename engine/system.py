@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -81,6 +81,24 @@ def start_module(name: str, *arguments: str, **pipes: Any) -> "subprocess.Popen[
     command = [sys.executable, "-P", "-m", name, *arguments]
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL} | pipes
     return subprocess.Popen(command, start_new_session=True, **pipes)
+
+
+@contextmanager
+def promptly() -> Iterator[None]:
+    """Put this thread, and any that it starts, ahead of ordinary ones, if the user may."""
+    with ExitStack() as afterwards:
+        if sys.platform == "linux":
+            with suppress(OSError):
+                before = os.sched_getscheduler(0), os.sched_getparam(0)
+                os.sched_setscheduler(0, os.SCHED_RR, os.sched_param(5))
+                afterwards.callback(os.sched_setscheduler, 0, *before)
+        yield
+
+
+def give_way() -> None:
+    """Put this process, and those that it starts, behind the screen and the sound."""
+    if sys.platform != "win32":
+        os.nice(10)
 
 
 def hold_little(descriptor: int) -> None:

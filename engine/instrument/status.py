@@ -40,7 +40,7 @@ def status(instrument: Instrument, play: str) -> Status:
         return Status(State.NOTHING_WRITTEN, "Nothing written: the machine walks an empty tree.")
     if why := _why_shut(instrument.settings, instrument.figures.latest):
         return Status(State.SHUT, f"Shut: {why}.")
-    if not whereabouts(rig.output).is_heard:
+    if not (whereabouts(rig.output).is_heard or rig.sends_midi):
         return Status(State.NO_OUTPUT, "No output: the machine is walking by a silent clock.")
     return Status(State.SOUNDING, f"The machine is walking {counted(motifs, 'motif')}.")
 

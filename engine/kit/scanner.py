@@ -13,14 +13,13 @@ from subprocess import PIPE
 
 from ...analysis.audio import nearest_audio_files
 from ...analysis.blocks import AudioError
-from ..system import start_module
+from ..system import give_way, start_module
 from . import measurer
 from .cache import Cache, stamp
 from .sample import encode
 
 MOST_FILES = 50_000
 FILES_A_MEASURER = 16  # fewer are done before another process could start
-NICENESS = 10
 PIPES = {"stdin": PIPE, "stdout": PIPE}
 MEASURER_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",  # or each would start a thread for every core
@@ -96,8 +95,7 @@ class Scanner:
 
 
 def _serve(folder: str, *references: str) -> None:
-    if hasattr(os, "nice"):
-        os.nice(NICENESS)
+    give_way()
     os.environ.update(MEASURER_ENVIRONMENT)
     scanner = Scanner()
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ... import PossiblesError
 from ..machine import Machine, Ticket
 from ..machine.compiling import compile_apart, is_compiled
-from ..system import SYSTEM_PLAYERS
+from ..system import SYSTEM_PLAYERS, promptly
 from .devices import NO_DEVICE, NoPortAudioError
 from .player import Player
 from .remote import HANG_UP, ssh_login
@@ -161,7 +161,8 @@ class Output:
         ticket = Ticket()
         ticket.grant(self.machine, self._latency_s)
         clock = threading.Thread(target=ticket.run_silent_clock, name="silent clock", daemon=True)
-        clock.start()
+        with promptly():
+            clock.start()
         self.running.set()
         while not (self._closed or self._calling_line()):
             self._wait_until(lambda: (line := self.speaker.line) and not line.done.is_set())

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...dsp.layout import MAX_RATE, MIN_RATE
 from ..machine import Ticket
+from ..system import promptly
 from .devices import (
     NO_DEVICE,
     Device,
@@ -107,7 +108,8 @@ class Speaker:
         ticket = Ticket(min(device.channels, 2))
         try:
             with closing(_open_stream(sounddevice, device, ticket, self._latency_s)) as stream:
-                stream.start()
+                with promptly():  # ALSA's callback thread takes after the one that starts it
+                    stream.start()
                 self.line = line = Line(device, ticket, round(stream.samplerate), stream.latency)
                 self._changed()
                 if not self._is_stale:

@@ -20,7 +20,7 @@ import orjson
 
 from ..machine import Rings
 from ..outputs.tap import follow
-from ..system import library_messages_to, on_termination
+from ..system import library_messages_to, on_termination, promptly
 from .midi_out import RETRY_S, News, log_path
 from .ports import MidiError, NoExtraError, Port, connected, open_port
 from .schedule import Orders, Schedule
@@ -48,7 +48,8 @@ class Sender:
             try:
                 with connected() as clients:
                     port = open_port(clients, wish)
-                    self._serve(port, clients[port.system])
+                    with promptly():
+                        self._serve(port, clients[port.system])
                 return
             except MidiError as error:
                 final = isinstance(error, NoExtraError)

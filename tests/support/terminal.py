@@ -15,8 +15,16 @@ from .components import until
 
 POSSIBLES = [sys.executable, "-P", "-m", "possibles"]
 KEYS = {
-    "space": " ", "enter": "\r", "tab": "\t", "escape": "\x1b", "backspace": "\x7f",
-    "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "home": "\x1b[H",
+    "space": " ",
+    "enter": "\r",
+    "tab": "\t",
+    "escape": "\x1b",
+    "backspace": "\x7f",
+    "up": "\x1b[A",
+    "down": "\x1b[B",
+    "right": "\x1b[C",
+    "left": "\x1b[D",
+    "home": "\x1b[H",
     **{f"ctrl+{chr(96 + n)}": chr(n) for n in range(1, 27)},
 }
 UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>][0-9;]*u")

@@ -11,39 +11,40 @@ from ..inks import SOFT, Inks
 from .canvas import Canvas, Line, clipped, width
 
 LINES = 2
-MOST_LINES = 5
+MOST_LINES = 7
 HUES = {State.STOPPED: "text", State.WARMING: "text", State.SOUNDING: "text"}
 
 
 class StatusLines(Canvas):
     def draw(self, ink: Inks) -> list[Line]:
+        where = whereabouts(self.instrument.rig.output, self.columns)
+        sound, *command = where.text.split("\n")
+        sound = " ".join([sound, *(f"{extra}." for extra in self.instrument.rig.extras())]).strip()
+        is_heard = where.is_heard or self.instrument.rig.sends_midi
+        paragraphs = [*self._paragraphs(), (sound, *(("text", SOFT) if is_heard else ("alarm", 1)))]
         lines = [
             [ink(line, hue, strength)]
-            for text, hue, strength in self._paragraphs()
+            for text, hue, strength in paragraphs
             for line in _wrapped(text, self.columns)
         ]
         # This stands at the end of the lowest line that would leave it room at its longest.
         if roomy := [line for line in lines if width(line) + len(" not saved") <= self.columns]:
             saving, hue = self._saving()
             roomy[-1].append(ink(saving.rjust(self.columns - width(roomy[-1])), hue, SOFT))
+        lines += [[ink(part)] for line in command for part in _wrapped(line, self.columns)]
         if (height := min(max(len(lines), LINES), MOST_LINES)) != self.lines:
             self.styles.height = height
         return lines
 
     def _paragraphs(self) -> Iterator[tuple[str, str, float]]:
         """Each with its hue and strength."""
-        session, where = self.instrument.session, whereabouts(self.instrument.rig.output)
+        session = self.instrument.session
         yield *self._headline(), 1
         if session.trouble:
             yield f"The session is not saved: {session.trouble}.", "alarm", 1
         if session.copy_of:
-            key = self.desk.keymap.key("take_over")
-            yield (
-                f"This is a copy: another window has {session.copy_of}. Press {key} to take over.",
-                "finger",
-                1,
-            )
-        yield (where.text, "text", SOFT) if where.is_heard else (where.text, "alarm", 1)
+            offer = f"Press {self.desk.keymap.key('take_over')} to take over."
+            yield f"This is a copy: another window has {session.copy_of}. {offer}", "finger", 1
 
     def _headline(self) -> tuple[str, str]:
         instrument, key = self.instrument, self.desk.keymap.key
@@ -68,5 +69,4 @@ class StatusLines(Canvas):
 
 @lru_cache(16)
 def _wrapped(text: str, columns: int) -> list[str]:
-    parts = map(printable, text.split("\n"))
-    return [line for part in parts for line in wrap(part, columns, break_on_hyphens=False)] or [""]
+    return wrap(printable(text), columns, break_on_hyphens=False) or [""]

@@ -66,11 +66,8 @@ class Report:
     spectrum_db: tuple[float, ...] = ()
     """The mean power in each band of SPECTRUM_EDGES_HZ after the gain, in dBFS."""
 
-    def as_json(self, *, whole: bool = False) -> dict[str, Any]:
-        """The object that `analyze --json` prints, less its path. Non-finite figures are null.
-
-        With `whole` it also holds what `from_json` needs, for a cache.
-        """
+    def as_json(self) -> dict[str, Any]:
+        """The object that `analyze --json` prints, less its path. Non-finite figures are null."""
         found: dict[str, Any] = {"quarantine": self.quarantine}
         if self.detail:
             found["detail"] = self.detail
@@ -83,25 +80,4 @@ class Report:
         if self.descriptors:
             named = self.descriptors._asdict().items()
             found["descriptors"] = {f"{name}:{self.tag}": value for name, value in named}
-        if whole:
-            found |= {"tag": self.tag, "length_s": self.length_s}
-            found["spectrum_db"] = list(self.spectrum_db)
         return found
-
-    @classmethod
-    def from_json(cls, saved: dict[str, Any]) -> "Report":
-        """The report that `as_json(whole=True)` was made from."""
-        tag, quarantine, detail = saved["tag"], saved["quarantine"], saved.get("detail", "")
-        vet = loudness = descriptors = None
-        if figures := saved["vet"]:
-            figures = {k: math.nan if v is None else v for k, v in figures.items()}
-            passed = quarantine in (None, "non_finite_feature")
-            vet = VetReport(
-                **figures, **{} if passed else {"quarantine": quarantine, "detail": detail}
-            )
-        if saved["loudness"]:
-            loudness = LoudnessReport(**saved["loudness"])
-        if values := saved["descriptors"]:
-            descriptors = Descriptors(*(values[f"{name}:{tag}"] for name in Descriptors._fields))
-        extras = saved["length_s"], tuple(saved["spectrum_db"])
-        return cls(tag, quarantine, detail, vet, loudness, descriptors, *extras)

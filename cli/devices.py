@@ -6,7 +6,7 @@ import click
 
 from .. import printable
 from ..engine.outputs.devices import NO_DEVICE, DeviceError, survey_devices
-from ..engine.studio.ports import MidiError, survey_ports
+from ..engine.studio.ports import PortError, survey_ports
 from . import options
 
 
@@ -18,7 +18,7 @@ def command() -> None:
         _list_sound()
     try:
         found = ports.result()
-    except MidiError as error:
+    except PortError as error:
         options.say(f"No MIDI ports: {error}.")
         return
     click.echo("MIDI (--midi-out):")

@@ -1,10 +1,12 @@
 """`possibles forget`: empty a session's tree."""
 
+import shlex
+
 import click
 
 from ..engine import sessions
+from ..engine.words import counted
 from . import options
-from .sessions import motifs, typed
 
 
 @click.command("forget")
@@ -19,7 +21,7 @@ def command(name: str | None, session: str | None) -> None:
     for notice in before.notices:
         options.say(notice)
     if count := len(before.tree):
-        undo = f"possibles sessions restore {typed(name)}"
-        options.say(f"Forgot {motifs(count)} in {name}. To undo: {undo}")
+        undo = f"possibles sessions restore {'-- ' * name.startswith('-')}{shlex.quote(name)}"
+        options.say(f"Forgot {counted(count, 'motif')} in {name}. To undo: {undo}")
     else:
         options.say(f"{name} was already empty.")

@@ -1,7 +1,6 @@
 """`possibles sessions`: list sessions, and look after them."""
 
 import json
-import shlex
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -10,6 +9,7 @@ import click
 
 from .. import printable
 from ..engine import sessions
+from ..engine.words import counted
 from . import options
 
 
@@ -64,7 +64,7 @@ def history(name: str, as_json: bool) -> None:
 def restore(name: str, number: int | None) -> None:
     """Go back to a state in the history, by default the newest."""
     entry = sessions.restore(name, number)
-    state = f"state {entry.number} ({motifs(entry.motifs)}, before {entry.reason})"
+    state = f"state {entry.number} ({counted(entry.motifs, 'motif')}, before {entry.reason})"
     options.say(f"Restored {name} to {state}. What it held is now in the history.")
 
 
@@ -92,15 +92,6 @@ def cue(key: int, name: str | None) -> None:
     """Put a session on a key from 5 to 9, or clear the key."""
     sessions.assign_cue(key, name)
     options.say(f"Key {key} cues {name or 'nothing'}.")
-
-
-def motifs(count: int) -> str:
-    return "1 motif" if count == 1 else f"{count:,} motifs"
-
-
-def typed(name: str) -> str:
-    """A name as it has to be typed after a command."""
-    return f"{'-- ' if name.startswith('-') else ''}{shlex.quote(name)}"
 
 
 def _moment(time_s: float) -> datetime:

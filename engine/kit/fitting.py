@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 import soxr
 
-from ... import PossiblesError, printable
+from ... import printable
 from ...analysis.audio import OneShot, read_one_shot
+from ...analysis.blocks import AudioError
 from ...analysis.loudness import (
     ABSOLUTE_GATE_LUFS,
     HOP_S,
@@ -39,20 +40,16 @@ FOLDS = {
 }
 
 
-class QuarantineError(PossiblesError):
-    """A sample that the gate refuses."""
-
-
 def fit(path: Path, own: Samples, rate: int) -> Table:
     """The file as (channels, frames) at `rate`, as loud as `own`. An error begins with the path."""
     shot = read_one_shot(path, READ_S)
     if reason := _fault(shot):
-        raise QuarantineError(f"{printable(path)}: it is quarantined, since {reason}")
+        raise AudioError(f"{printable(path)}: it is quarantined, since {reason}")
     table = _close_ends(_fold(shot.table), shot.rate)
     if shot.rate != rate:
         table = soxr.resample(table.T, shot.rate, rate).T
     if not (peak := float(np.abs(table).max())):
-        raise QuarantineError(f"{printable(path)}: its channels cancel in stereo; invert one")
+        raise AudioError(f"{printable(path)}: its channels cancel in stereo; invert one")
     gain = normalising_gain(_heard_lufs(table, rate), peak, _heard_lufs(own, rate))
     return np.ascontiguousarray(table * gain.factor, np.float32)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ..tree import SOUNDS
+from ..words import counted
 from .metre import GRID_WORDS, Grid, Metre
 
 
@@ -25,7 +26,7 @@ class Report:
     @property
     def summary(self) -> str:
         """One line, for the screen."""
-        return f"Learnt {self._music}; kept {sum(self.kept):,} of {_many(self.notes, 'note')}."
+        return f"Learnt {self._music}; kept {sum(self.kept):,} of {counted(self.notes, 'note')}."
 
     @property
     def lines(self) -> list[str]:
@@ -33,23 +34,19 @@ class Report:
         kept = {sound.word: hits for sound, hits in zip(SOUNDS, self.kept, strict=True) if hits}
         lines = [
             f"learnt    {self._music}, {self.grid.cells_per_bar} cells a bar",
-            f"tree      {_many(self.motifs, 'motif')}",
-            f"kept      {sum(self.kept):,} of {_many(self.notes, 'note')}: {_listed(kept)}",
+            f"tree      {counted(self.motifs, 'motif')}",
+            f"kept      {sum(self.kept):,} of {counted(self.notes, 'note')}: {_listed(kept)}",
         ]
         if self.left_out:
             lines.append(f"left out  {_listed(self.left_out)}")
         if self.empty_bars:
-            lines.append(f"skipped   {_many(self.empty_bars, 'empty bar')}")
+            lines.append(f"skipped   {counted(self.empty_bars, 'empty bar')}")
         return lines
 
     @property
     def _music(self) -> str:
         grid = GRID_WORDS[self.grid.cells_per_beat]
-        return f"{_many(self.bars, 'bar')} of {self.metre} in {grid} at {self.bpm:g} bpm"
-
-
-def _many(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
+        return f"{counted(self.bars, 'bar')} of {self.metre} in {grid} at {self.bpm:g} bpm"
 
 
 def _listed(counts: dict[str, int]) -> str:

@@ -18,8 +18,9 @@ Steps = NDArray[np.int32]
 
 SUFFIXES = (".wav", ".flac")
 CHANNELS, SAMPLE_BYTES = 2, 3
+FRAME_BYTES = CHANNELS * SAMPLE_BYTES
 FULL_SCALE = 2**23 - 1  # so that a sample of 1 has a step of its own, and does not wrap
-MAX_WAV_FRAMES = (2**32 - 64) // (CHANNELS * SAMPLE_BYTES)
+MAX_WAV_FRAMES = (2**32 - 64) // FRAME_BYTES
 _PACKED = np.dtype([("low", "<u2"), ("high", "u1")])
 
 
@@ -36,29 +37,30 @@ def encoding(path: Path, rate: int, factor: float) -> Iterator[Write]:
     """Yield a function that appends a block times `factor`. On an exception `path` is kept."""
     encoder = _wav if path.suffix.lower() == ".wav" else _flac
     with replacing(path) as draft, draft.open("rb+") as file, encoder(file, rate) as write:
-        yield lambda block: write(_quantise(block, factor))
+        yield lambda block: write(quantise(block, factor))
 
 
-def _quantise(block: Block, factor: float) -> Steps:
+def quantise(block: Block, factor: float = 1.0) -> Steps:
+    """A block times `factor`, in the steps of 24 bits."""
     steps = block * np.float32(factor * FULL_SCALE)
     np.clip(steps, -FULL_SCALE, FULL_SCALE, out=steps)  # only rounding is left to catch
     return np.ascontiguousarray(np.rint(steps, out=steps), np.int32)
 
 
+def pack(steps: Steps) -> memoryview:
+    """As a WAV file holds them. libsndfile takes as long over this as making the sound does."""
+    packed = np.empty(steps.size, _PACKED)
+    packed["low"], packed["high"] = steps.ravel(), steps.ravel() >> 16
+    return packed.view(np.uint8).data
+
+
 @contextmanager
 def _wav(file: BinaryIO, rate: int) -> Iterator[Callable[[Steps], None]]:
-    """libsndfile packs 24 bits a sample at a time, which takes as long as making the sound."""
-
-    def write(steps: Steps) -> None:
-        packed = np.empty(steps.size, _PACKED)
-        packed["low"], packed["high"] = steps.ravel(), steps.ravel() >> 16
-        wav.writeframesraw(packed.view(np.uint8).data)
-
     with wave.open(file, "wb") as wav:
         wav.setnchannels(CHANNELS)
         wav.setsampwidth(SAMPLE_BYTES)
         wav.setframerate(rate)
-        yield write
+        yield lambda steps: wav.writeframesraw(pack(steps))
 
 
 @contextmanager

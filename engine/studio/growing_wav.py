@@ -4,12 +4,8 @@ import os
 import struct
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
+from ..render.encoding import FRAME_BYTES, Block, pack, quantise
 
-from ..render.encoding import FULL_SCALE
-
-FRAME_BYTES = 6
 HEADER_BYTES = 80
 UNKNOWN_SIZE = 2**32 - 1
 
@@ -35,10 +31,9 @@ class GrowingWav:
         self.rate, self.frames = rate, frames
         self._file = path.open("r+b", buffering=0)
 
-    def append(self, samples: NDArray[np.float32]) -> None:
+    def append(self, samples: Block) -> None:
         """The header follows the frames, so it never claims more than there are."""
-        words = np.rint(samples * FULL_SCALE).clip(-FULL_SCALE, FULL_SCALE).astype("<i4")
-        data = memoryview(words.reshape(-1, 1).view(np.uint8)[:, :3].tobytes())
+        data = pack(quantise(samples))
         self._file.seek(self._size)
         while data:
             data = data[self._file.write(data) :]

@@ -1,18 +1,18 @@
 """RtMidi's output ports. It prints, and it can hang, so only child processes ever load it."""
 
 import re
-import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
+from subprocess import TimeoutExpired
 from typing import Any
 
 import orjson
 
 from ... import PossiblesError
-from ..system import start_module
+from ..apart import ask
 
 VIRTUAL = "virtual"
 CLIENT = "possibles"
@@ -23,11 +23,11 @@ DUMMY, WITHOUT_VIRTUAL_PORTS = "dummy", "winmm"  # systems; the first sends nowh
 ALSA_ADDRESS = re.compile(r" \d+:\d+$")  # it changes when a device is plugged in again
 
 
-class MidiError(PossiblesError):
+class PortError(PossiblesError):
     """There is no MIDI port to send to."""
 
 
-class NoExtraError(MidiError):
+class NoExtraError(PortError):
     """The library is not installed, so there is no use in looking again."""
 
 
@@ -55,7 +55,7 @@ def connected() -> Iterator[dict[str, Any]]:
                 client.get_ports()
                 clients[library.get_api_name(api)] = client
         if not clients:
-            raise MidiError("no MIDI system answers; load ALSA's (modprobe snd-seq) or start JACK")
+            raise PortError("no MIDI system answers; load ALSA's (modprobe snd-seq) or start JACK")
         yield clients
 
 
@@ -83,8 +83,8 @@ def choose(ports: list[Port], wish: str) -> Port:
     if len(names) == 1:
         return matches[0]
     if names:
-        raise MidiError(f'"{wish}" fits several MIDI ports; name one of {"; ".join(names)}')
-    raise MidiError(f'there is no MIDI port "{wish}"; `possibles devices` lists them')
+        raise PortError(f'"{wish}" fits several MIDI ports; name one of {"; ".join(names)}')
+    raise PortError(f'there is no MIDI port "{wish}"; `possibles devices` lists them')
 
 
 def open_port(clients: dict[str, Any], wish: str) -> Port:
@@ -97,21 +97,18 @@ def open_port(clients: dict[str, Any], wish: str) -> Port:
         else:
             client.open_virtual_port(CLIENT)
     except Exception as error:
-        raise MidiError(f'"{port.name}" would not open; is it in use? ({error})') from error
+        raise PortError(f'"{port.name}" would not open; is it in use? ({error})') from error
     return port
 
 
 def survey_ports() -> list[Port]:
     """`list_ports` in another process."""
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with start_module(__spec__.name, **pipes) as process:
-        try:
-            answer = orjson.loads(process.communicate(timeout=SURVEY_WAIT_S)[0] or "[]")
-        except subprocess.TimeoutExpired:
-            process.kill()
-            answer = "the MIDI system does not answer; restart it"
+    try:
+        answer = orjson.loads(ask(__spec__.name, wait_s=SURVEY_WAIT_S).stdout or "[]")
+    except TimeoutExpired:
+        answer = "the MIDI system does not answer; restart it"
     if isinstance(answer, str):
-        raise MidiError(answer)
+        raise PortError(answer)
     return [Port(**fields) for fields in answer]
 
 
@@ -135,5 +132,5 @@ if __name__ == "__main__":
     try:
         with connected() as answering:
             sys.stdout.buffer.write(orjson.dumps(list_ports(answering)))
-    except MidiError as failure:
+    except PortError as failure:
         sys.stdout.buffer.write(orjson.dumps(str(failure)))

@@ -22,7 +22,7 @@ from ..machine import Rings
 from ..outputs.tap import follow
 from ..system import library_messages_to, on_termination, promptly
 from .midi_out import RETRY_S, News, log_path
-from .ports import MidiError, NoExtraError, Port, connected, open_port
+from .ports import NoExtraError, Port, PortError, connected, open_port
 from .schedule import Orders, Schedule
 
 POLL_S = 0.002  # well inside the time by which a cell is reported ahead
@@ -51,7 +51,7 @@ class Sender:
                     with promptly():
                         self._serve(port, clients[port.system])
                 return
-            except MidiError as error:
+            except PortError as error:
                 final = isinstance(error, NoExtraError)
                 _tell(News(problem=str(error), final=final))
                 if final:
@@ -106,7 +106,7 @@ class Sender:
 
 
 def _jack_answers() -> bool:
-    with suppress(MidiError), connected() as clients:
+    with suppress(PortError), connected() as clients:
         return JACK in clients
     return False
 

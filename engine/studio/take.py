@@ -1,6 +1,5 @@
 """Keeps what was just heard, as WAV and MIDI, while the machine and the keys go on."""
 
-import subprocess
 import threading
 import time
 from collections.abc import Callable
@@ -11,8 +10,8 @@ from numpy.typing import NDArray
 
 from ... import PossiblesError
 from ...dsp.layout import DELAY_FRAMES
+from ..apart import ask
 from ..machine import AudioRing, Machine
-from ..system import start_module
 from ..words import counted
 from .bars import Stretch, last_stretch
 from .naming import claim
@@ -91,11 +90,11 @@ class Takes:
 
 def _export_apart(samples: NDArray[np.float32], rate: int, path: Path) -> str:
     """Returns what went wrong, if anything did."""
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     arguments = str(path), str(rate), str(len(samples))
     try:
-        with start_module(f"{__package__}.exporter", *arguments, **pipes) as process:
-            said = process.communicate(samples.data.cast("B"))[0].decode()  # type: ignore[arg-type]
+        export = ask(f"{__package__}.exporter", *arguments, data=samples.data.cast("B"))
     except OSError as error:
         return f"no audio was written: {error.strerror}"
-    return "no audio was written: its export was cut short" if process.returncode else said
+    if export.returncode:
+        return "no audio was written: its export was cut short"
+    return export.stdout.decode()

@@ -14,7 +14,7 @@ from possibles.analysis import motion
 from possibles.analysis.blocks import AudioError
 from possibles.analysis.phrase import PHRASE
 from possibles.analysis.pipeline import analyze, analyze_blocks, analyze_voice
-from possibles.analysis.report import SPECTRUM_EDGES_HZ, Report
+from possibles.analysis.report import SPECTRUM_EDGES_HZ
 from possibles.analysis.stimulus import Stimulus
 from support import probes
 from support.probes import RATE, noise
@@ -63,11 +63,13 @@ def test_loudness_leaks_into_no_descriptor(gain_db, name):
 def test_a_report_does_not_depend_on_how_the_signal_is_cut(cuts, stimulus):
     samples = np.pad(np.stack([probe("pluck"), probe("swell")]), ((0, 0), (777, 0)))
     samples[:, 30_000:40_000] = 0
-    whole = analyze(samples, RATE, stimulus).as_json(whole=True)
+    whole = analyze(samples, RATE, stimulus)
     blocks = np.split(samples, sorted(cuts), axis=1)
-    cut = analyze_blocks(lambda: blocks, RATE, stimulus).as_json(whole=True)
-    for key in ("vet", "loudness", "descriptors", "spectrum_db", "length_s"):
-        assert cut[key] == pytest.approx(whole[key], abs=1e-5)
+    cut = analyze_blocks(lambda: blocks, RATE, stimulus)
+    for key in ("vet", "loudness", "descriptors"):
+        assert cut.as_json()[key] == pytest.approx(whole.as_json()[key], abs=1e-5)
+    assert cut.spectrum_db == pytest.approx(whole.spectrum_db, abs=1e-5)
+    assert cut.length_s == pytest.approx(whole.length_s, abs=1e-5)
 
 
 def test_a_source_may_reuse_one_small_buffer():
@@ -176,8 +178,6 @@ def test_length_is_the_time_to_fall_30_db_whatever_silence_surrounds_it():
     assert analyze(np.pad(fading, RATE), RATE).length_s == pytest.approx(0.5, abs=0.05)
 
 
-def test_json_has_the_public_keys_and_a_whole_report_comes_back_from_it():
+def test_json_has_the_public_keys():
     described = analyze(probe("hiss"), RATE)
     assert list(described.as_json()) == ["quarantine", "vet", "loudness", "descriptors"]
-    for report in (described, analyze(9 * tone(440), RATE), Report("w1", "out_of_domain", "bpm")):
-        assert Report.from_json(json.loads(json.dumps(report.as_json(whole=True)))) == report

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from possibles.engine.preferences import preferences_path, read_preferences
-from possibles.engine.studio.ports import MidiError, choose, list_ports
+from possibles.engine.studio.ports import PortError, choose, list_ports
 from support.terminal import run
 
 
@@ -39,9 +39,9 @@ def test_a_port_answers_to_part_of_its_name(wish, name, system):
 
 
 def test_a_name_that_fits_several_ports_or_none_is_refused_with_the_fix():
-    with pytest.raises(MidiError, match="name one of Pad:In 28:0; Pad:In 32:0"):
+    with pytest.raises(PortError, match="name one of Pad:In 28:0; Pad:In 32:0"):
         choose(STUDIO, "pad")
-    with pytest.raises(MidiError, match="`possibles devices` lists them"):
+    with pytest.raises(PortError, match="`possibles devices` lists them"):
         choose(ports(winmm=["Synth 0"]), "virtual")
 
 

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import click
 
+from ..engine import midi
 from ..engine.files import check_writable
-from ..engine.midi import SUFFIXES
 from ..engine.midi.growing import PARSES
 from ..engine.midi.learning import GRIDS, learn
+from ..engine.render import encoding
 from ..engine.score import write_score
 from . import options
 
@@ -42,7 +43,7 @@ def command(
     force: bool,
 ) -> None:
     """Grow a tree from the drum parts of MIDI files."""
-    if output.suffix.lower() in SUFFIXES:
+    if output.suffix.lower() in (*midi.SUFFIXES, *encoding.SUFFIXES):
         raise click.UsageError(f"-o names the score to write, such as {output.stem}.json")
     check_writable(output, force=force)
     learnt = learn(paths, grid=grid, parse=parse, channel=channel)

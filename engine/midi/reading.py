@@ -73,7 +73,7 @@ def _contents(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_MB * 2**20 + 1)
     except OSError as error:
-        raise MidiError(f"cannot read it: {error.strerror or error}") from error
+        raise MidiError(f"cannot read it: {error.strerror or error}; name a MIDI file") from error
     if len(data) > MAX_FILE_MB * 2**20:
         raise MidiError(f"the limit for a MIDI file is {MAX_FILE_MB} MB; export less of it")
     start = data.find(b"MThd", 0, 4096)

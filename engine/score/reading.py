@@ -71,6 +71,8 @@ def parse_score(data: bytes, path: Path) -> Score:
 
 
 def _document(data: bytes) -> dict[str, Any]:
+    if data.startswith(b"MThd"):
+        raise ScoreError("this is a MIDI file; grow a score from it with `possibles learn`")
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:

@@ -26,7 +26,8 @@ def test_learn_saves_a_score_reports_and_replaces_only_with_force(tmp_path):
 
 def test_a_mistake_is_one_line_and_writes_nothing(tmp_path):
     before = saved(tmp_path / "a.mid", track(played("K"), channel=3)).read_bytes()
-    for output, cause in (("a.json", "channel 3"), ("a.mid", "such as a.json")):
+    causes = {"a.json": "channel 3", "a.mid": "such as a.json", "a.wav": "such as a.json"}
+    for output, cause in causes.items():
         result = run(tmp_path, "a.mid", "-o", output, "--force")
         (line,) = result.stderr.splitlines()
         assert result.returncode != 0

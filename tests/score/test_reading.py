@@ -143,6 +143,7 @@ def test_a_value_out_of_range_is_refused_with_its_place(read, document, place, v
     [
         (b"", "empty"),
         (b"RIFF\xff\xfe\xfd", "not text"),
+        (b"MThd\x00\x00\x00\x06", "possibles learn"),
         (b'{"tree":\n {"c": [}}', "line 2, column 9"),
         (b'{"params": {"bpm": NaN}}', "at NaN"),
         (b'{"params": {"bpm": 1e999}}', "line 1"),

@@ -21,6 +21,7 @@ FLATNESS_EPSILON = 1e-20
 SILENT_POWER = 1e-12
 ROLLOFF_SHARE = 0.85
 DENORMAL_GUARD = 1e-25
+AT_REST = 1e-12  # what a filter this quiet has left to give is lost in rounding
 
 # The columns that `shape_spectra` writes. Rolloff is in bins.
 ROLLOFF, FLATNESS, FLUX = range(3)
@@ -33,8 +34,14 @@ def _k_weight(
     b0, b1, b2, a1, a2, c1, c2 = taps[0], taps[1], taps[2], taps[3], taps[4], taps[5], taps[6]
     x1, x2, u1, u2, y1, y2 = state[0], state[1], state[2], state[3], state[4], state[5]
     for k in range(len(energies)):
-        energy = 0.0
-        for x in signal[max(0, k * hop - filled) : (k + 1) * hop - filled]:
+        energy, part = 0.0, signal[max(0, k * hop - filled) : (k + 1) * hop - filled]
+        if abs(x1) + abs(x2) + abs(u1) + abs(u2) + abs(y1) + abs(y2) < AT_REST:
+            sounding = False
+            for i in range(len(part)):  # vectorised, which `any` is not
+                sounding |= part[i] != 0
+            if not sounding:  # as is most of a short one-shot's phrase
+                continue
+        for x in part:
             # The newest output comes last, so a sample waits for one multiply-add and no more.
             u = DENORMAL_GUARD + b0 * x + b1 * x1 + b2 * x2 - a2 * u2 - a1 * u1
             y = DENORMAL_GUARD + u2 - 2 * u1 + u - c2 * y2 - c1 * y1

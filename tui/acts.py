@@ -80,6 +80,7 @@ def _moving() -> Iterator[Act]:
     def to_root(app: "Possibles") -> None:
         app.editor.point(ROOT)
         app.surface.focus_tree()
+        app.clear_notifications()
 
     yield _act("move_in", "Into the first branch", MOVE, "l", lambda a: a.editor.move_in())
     yield _act("move_out", "To the parent", MOVE, "h", lambda a: a.editor.move_out())

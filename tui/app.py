@@ -13,7 +13,6 @@ from textual import events
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.app import App
 from textual.screen import Screen
-from textual.widget import Widget
 
 from .. import PossiblesError, printable
 from ..engine.instrument import Instrument
@@ -30,6 +29,7 @@ if TYPE_CHECKING:
     from .dialogs.dialog import Dialog
 
 NOTICE_S = 12.0
+OPENING_POLL_S = 0.005
 
 
 class Possibles(App[None]):
@@ -46,7 +46,7 @@ class Possibles(App[None]):
         self.animation_level = "none"
         keymap = Keymap({act.name: act.keys for act in ACTS.values()}, instrument.preferences.keys)
         instrument.notices += [mistake(f"{text} under [keys]") for text in keymap.mistakes]
-        self.desk = Desk(instrument, keymap, Inks(THEMES[0]))
+        self.desk = Desk(instrument, keymap, Inks(THEMES[0], True))
         for theme in THEMES:
             self.register_theme(theme)
         if (wish := instrument.preferences.theme or "dark") not in self.available_themes:
@@ -70,9 +70,9 @@ class Possibles(App[None]):
         self.instrument.rig.output.prepare()
 
     async def on_event(self, event: events.Event) -> None:
-        """Keys are acted on here, in the order that they came, whatever has the focus."""
-        if isinstance(event, events.Key) and not event.is_forwarded and (act := self._act(event)):
-            self.perform(act, event.time)
+        """Keys are acted on here and now: Textual's queues would reorder a burst of them."""
+        if isinstance(event, events.Key):
+            await self._press(event)
         elif isinstance(event, events.Paste) and self.screen is self.surface:
             self.attempt(lambda: self.instrument.say("Pasted text writes nothing."))
         else:
@@ -94,8 +94,8 @@ class Possibles(App[None]):
         instrument.asker.interrupt(act.name, self.pressed_s)
         instrument.message = None
         self.attempt(lambda: act.run(self))
-        if silent := {WRITE: act.title, MOVE: "Moving", MIX: "Mixing"}.get(act.group):
-            instrument.answer_press(silent, self.desk.keymap.key("play"))
+        if act.group in (WRITE, MOVE, MIX) and not instrument.asker.question:
+            instrument.answer_press(act.title, self.desk.keymap.key("play"))
 
     def attempt(self, work: Callable[[], object]) -> None:
         """Do something that a user may have got wrong, and show what came of it."""
@@ -120,7 +120,8 @@ class Possibles(App[None]):
 
     def tell(self, notice: str) -> None:
         """Show something that should not be missed."""
-        self.notify(printable(notice), timeout=NOTICE_S, markup=False)
+        if all(shown.message != printable(notice) for shown in self._notifications):
+            self.notify(printable(notice), timeout=NOTICE_S, markup=False)
 
     def ask_to_quit(self) -> None:
         if self.instrument.machine.playing:
@@ -139,21 +140,30 @@ class Possibles(App[None]):
         if self.no_color or self.console.color_system in ("standard", "windows"):
             name = "ansi-dark" if self.available_themes[name].dark else "ansi-light"
         self.theme = name
-        self.desk.inks = Inks(self.current_theme)
+        self.desk.inks = Inks(self.current_theme, self.console.color_system == "truecolor")
 
     def offers(self, act: Act) -> bool:
         return act.in_teaser or not self.desk.is_teaser
 
-    def _act(self, event: events.Key) -> Act | None:
-        focused, name = self.focused, self.desk.keymap.act(event)
-        if self.screen is self.surface:
-            if isinstance(focused, Canvas):
-                name = focused.arrows.get(event.key, name)
-        elif (
-            name and name != "quit_now" and not _leaves_to_the_music(self.screen, event, ACTS[name])
-        ):
-            return None
-        return ACTS[name] if name and self.offers(ACTS[name]) else None
+    async def _press(self, event: events.Key) -> None:
+        instrument, name = self.instrument, self.desk.keymap.act(event)
+        if name == "quit_now":
+            self.exit()
+            return
+        while instrument.switch.is_opening and not instrument.machine.playing and self.is_running:
+            await asyncio.sleep(OPENING_POLL_S)  # the key is meant for the session that is coming
+        if self.screen is not self.surface:
+            is_taken = await cast("Dialog[Any]", self.screen).take(event, name)
+            if is_taken or (name and ACTS[name].group not in (PLAY, MIX)):
+                return
+        elif event.key in ("tab", "shift+tab"):
+            self.attempt(
+                self.surface.focus_next if event.key == "tab" else self.surface.focus_previous
+            )
+        elif isinstance(self.focused, Canvas):
+            name = self.focused.arrows.get(event.key, name)
+        if name and self.offers(ACTS[name]):
+            self.perform(ACTS[name], event.time)
 
     async def _keep_time(self) -> None:
         while self.is_running:
@@ -171,10 +181,3 @@ class Possibles(App[None]):
         if isinstance(renderable, ChopsUpdate | LayoutUpdate):
             renderable = Difference(renderable, self._shown)  # type: ignore[assignment]
         super()._display(screen, renderable)
-
-
-def _leaves_to_the_music(dialog: Screen[Any], event: events.Key, act: Act) -> bool:
-    """Under a dialog the music can still be played and mixed, with keys that it has no use for."""
-    focused: Widget | None = dialog.focused
-    is_typed = focused and focused.check_consume_key(event.key, event.character)
-    return act.group in (PLAY, MIX) and not is_typed and event.key not in dialog.active_bindings

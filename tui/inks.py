@@ -61,8 +61,8 @@ GROUNDS = {
 class Inks:
     """`inks(text, hue, strength, on=ground)` is a segment. Hues are `HUES` and "text"."""
 
-    def __init__(self, theme: Theme) -> None:
-        self._theme = theme
+    def __init__(self, theme: Theme, has_true_colour: bool) -> None:
+        self._theme, self._has_true_colour = theme, has_true_colour
         self._style = lru_cache(None)(self._ansi_style if theme.ansi else self._blended_style)
 
     @lru_cache(4096)  # noqa: B019 (there is one for each theme that has been worn)
@@ -83,7 +83,8 @@ class Inks:
         )
         ink = ground.blend(self._colour(hue), strength)
         if on:
-            ground = ground.blend(self._colour(GROUNDS[on][0]), GROUNDS[on][1])
+            tint, share, _ = GROUNDS[on]  # among 256 colours, a faint amber comes out red
+            ground = ground.blend(self._colour(tint if self._has_true_colour else "text"), share)
         return Style(color=ink.rich_color, bgcolor=ground.rich_color, bold=bold or None)
 
     def _colour(self, hue: str) -> Color:

@@ -27,6 +27,8 @@ class Keymap:
         self._keys: dict[str, list[str]] = {}
         for key, name in self._acts.items():
             self._keys.setdefault(name, []).append(SHORT_NAMES.get(key, key))
+        if lost := [name for name in kept.values() if name not in self._keys]:
+            self.mistakes.append(f"no key is left for {', '.join(dict.fromkeys(lost))}; give one")
 
     def act(self, event: events.Key) -> str | None:
         is_text = event.is_printable and event.key != "space" and not NAMED_KEY.fullmatch(event.key)

@@ -18,7 +18,7 @@ class Editor:
         self.hand = Hand(self.tree)
         self._outline = Outline(self.tree, opened=set())
         self.clipboard: Motifs | None = None
-        self._session, self._asker, self._say = session, asker, say
+        self.session, self._asker, self._say = session, asker, say
         self._window_rows = 0
 
     @property
@@ -65,7 +65,9 @@ class Editor:
         if self.finger != ROOT and self.outline.is_open(self.finger):
             self.outline.close(self.finger)
         else:
-            self.outline.spread(self.finger, self._window_rows)
+            self.outline.unfold(
+                self.finger, self._window_rows - 1, self.session.score.settings.bias
+            )
 
     def write(self, symbol: Symbol) -> None:
         self.hand.write(symbol)
@@ -115,6 +117,6 @@ class Editor:
 
     def _remove(self, reason: str, act: Callable[[], None]) -> None:
         before = len(self.tree)
-        self._session.remember(reason)
+        self.session.remember(reason)
         act()
         self._say(f"Took away {counted(before - len(self.tree), 'motif')}. It can be undone.")

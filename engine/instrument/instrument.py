@@ -22,6 +22,7 @@ from .trace import Trace
 MESSAGE_S = 4.0
 IDLE_S = 0.25
 SOON_S = 0.01
+KEPT_EDITORS = 6  # the cue keys' sessions, and one more
 
 
 class Instrument:
@@ -40,6 +41,7 @@ class Instrument:
         self.message: str | None = None
         self._message_ends_s = 0.0
         self._homed_at_cell = 0
+        self._left: dict[str, Editor] = {}  # by session, oldest first
         self._worker = ThreadPoolExecutor(1, "sessions")
         self.switch = Switch(self.machine, self._worker, self._close_session)
         self._closing = threading.Lock()
@@ -72,7 +74,7 @@ class Instrument:
     def answer_press(self, act: str, play_key: str) -> None:
         """Until the machine has run, a press that made no sound could be taken for a fault."""
         if not (self.rig.output.started or self.message):
-            self.say(f"{act} makes no sound. Only the machine does: press {play_key} to play.")
+            self.say(f'"{act}" makes no sound. Only Play does: press {play_key}.')
 
     def play_or_stop(self) -> None:
         if self.machine.playing:
@@ -105,7 +107,7 @@ class Instrument:
 
     def open(self, opener: Callable[[], Session]) -> None:
         """Switch to the session that `opener` returns. It is called in the background."""
-        self.switch.begin(self._mounted, opener)
+        self.switch.begin(self._mounted, lambda: self._resumed(opener()))
 
     def stay(self) -> None:
         """Call off a switch."""
@@ -151,12 +153,23 @@ class Instrument:
                 self.rig.close()
                 self._worker.shutdown()
 
+    def _resumed(self, session: Session) -> Session:
+        """A session that is as we left it gets its old tree back, with its finger and its undo."""
+        editor, tree = self._left.get(session.name), session.score.tree
+        if editor and editor.tree.events == tree.events and editor.tree.motifs() == tree.motifs():
+            session.score.tree = editor.tree
+        return session
+
     def _take_up(self, arrived: Mounted) -> None:
         self.asker.close()
         self._worker.submit(self._close_session, self.session)
-        self._mounted, clipboard = arrived, self.editor.clipboard
-        self.editor = Editor(self.session, self.asker, self.say)
-        self.editor.clipboard = clipboard
+        old, kept = self.editor, self._left.pop(arrived.session.name, None)
+        self._left = dict([*self._left.items(), (self.session.name, old)][-KEPT_EDITORS:])
+        self._mounted = arrived
+        if not (kept and kept.tree is self.session.score.tree):
+            kept = Editor(self.session, self.asker, self.say)
+        self.editor = kept
+        self.editor.session, self.editor.clipboard = self.session, old.clipboard
         self.rig.tap.announce(self.session.name)
 
     def _close_session(self, session: Session) -> None:

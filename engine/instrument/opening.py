@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..midi import SUFFIXES as MIDI_SUFFIXES
-from ..score import read_score
+from ..score import Score, read_score
 from ..score.gallery import Example
 from ..sessions import Session, assign_cue, cues
 from .instrument import Instrument
@@ -26,6 +26,10 @@ def open_file(instrument: Instrument, path: Path) -> None:
 
 def open_example(instrument: Instrument, example: Example) -> None:
     instrument.open(lambda: Session.adopt(read_score(example.path), example.name))
+
+
+def open_empty(instrument: Instrument) -> None:
+    instrument.open(lambda: Session.adopt(Score(), "untitled"))
 
 
 def cue(instrument: Instrument, key: int, assign_key: str) -> None:

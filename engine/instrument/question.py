@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 REPEAT_S = 0.1
+RELEASE_S = 0.25  # once it has repeated, since a link may deliver one repeat late
 PATIENCE_S = 3.0
 
 
@@ -18,9 +19,11 @@ class Question:
     on_yes: Callable[[], None]
     pressed_s: float  # when its key last came
     answered: bool = False
+    is_held: bool = False
 
     def press(self, now_s: float) -> None:
-        self.answered = now_s - self.pressed_s > REPEAT_S
+        self.answered = now_s - self.pressed_s > (RELEASE_S if self.is_held else REPEAT_S)
+        self.is_held = not self.answered
         self.pressed_s = now_s
 
     @property

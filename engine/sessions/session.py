@@ -25,6 +25,7 @@ class Session:
     def __init__(self, keeper: Keeper, *, is_only_here: bool = False) -> None:
         self.score, self.notices = keeper.score, keeper.notices
         self._keeper, self._is_only_here = keeper, is_only_here
+        self.saved_as: Path | None = None  # where `save_as` last wrote
         self._closing, self._is_closed = threading.RLock(), False
         keeper.save()
         self._autosave = Autosave(keeper)
@@ -105,6 +106,7 @@ class Session:
         data = snapshot.encode(Path(os.path.realpath(path)).parent)
         if not (tie and same_file(tie.path, path)):
             write_score_bytes(data, path)
+            self.saved_as = None if tie else path
             return
         with suppress(ScoreError):  # something else may have written the file meanwhile
             if digest(theirs := file_bytes(path)) != tie.file_digest:

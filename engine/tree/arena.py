@@ -42,6 +42,11 @@ class Motifs:
     def __len__(self) -> int:
         return len(self.parent) - 1
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Motifs):
+            return False
+        return all(map(np.array_equal, vars(self).values(), vars(other).values()))
+
     def depth(self) -> NDArray[np.int32]:
         return along_paths(np.add, np.arange(len(self.parent)) != ROOT, self.parent, np.int32)
 

@@ -1,5 +1,6 @@
 """The tree as rows that fold. Every answer costs what is asked for, not the size of the tree."""
 
+import heapq
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -72,6 +73,17 @@ class Outline:
             children = self.tree.children(node)
             if fits or (len(children) == 1 and self.tree.depth(node) < deepest):
                 waiting += children
+
+    def unfold(self, top: int, rows: int, bias: float) -> None:
+        """Open `top`, and as much under it as fits in that many rows, the likeliest first."""
+        waiting = [(-1.0, top)]
+        while waiting:
+            against, node = heapq.heappop(waiting)
+            if len(odds := menu(self.tree, node, bias)) <= rows or node == top:
+                rows -= len(odds)
+                self.open(node)
+                for child, chance in odds.items():
+                    heapq.heappush(waiting, (against * chance, child))
 
     def shown_at(self, node: int) -> int:
         """The row that stands for `node`: its own, or that of the fold which hides it."""

@@ -70,7 +70,7 @@ def test_swapping_on_a_real_sound_server_leaves_no_gap_or_click(sound_server, wr
         for tone in tones:
             playing.set("sample", tone, KICK)
             until(lambda: playing.deck.voices[KICK].sample == tone)  # noqa: B023
-            enough = len(recording.samples()) + 0.7 * rate
+            enough = len(recording.samples()) + 1.3 * rate  # until all four layers are this tone
             until(lambda: playing.tick() and len(recording.samples()) > enough)  # noqa: B023
         heard = recording.stop()[:, 0]
         assert playing.machine.dropouts == 0

@@ -32,7 +32,11 @@ def test_sending_only_changes_leaves_the_same_screen_as_a_full_repaint(terminal)
     window.wait_for("set to none")
     window.press("space space")
     window.press(
-        " ".join(random.Random(0).choices(["a", "s", "d", "f", "g", "left", "left", "up", "p", "]", "1", "tab", "u"], k=80))
+        " ".join(
+            random.Random(0).choices(
+                ["a", "s", "d", "f", "g", "left", "left", "up", "p", "]", "1", "tab", "u"], k=80
+            )
+        )
     )
     window.press("escape", 0.3)
     window.wait_for("Stopped")

@@ -49,6 +49,11 @@ def test_a_held_key_never_confirms():
         assert answers(0, *(delay_s + n * repeat_s for n in range(200))) == []
 
 
+def test_a_repeat_that_comes_late_does_not_confirm_but_a_fresh_press_does():
+    assert answers(0, 0.03, 0.06, 0.24) == []
+    assert answers(0, 0.03, 0.06, 0.5) == ["yes"]
+
+
 def test_another_act_or_three_seconds_disarms():
     assert answers(0, ("write", 0.3), 0.6) == []
     assert answers(0, 3.1) == []

@@ -1,5 +1,7 @@
 """Tab, the arrows on each control, and the mouse."""
 
+import pytest
+
 from possibles.engine.tree import Symbol
 from possibles.tui.widgets.buttons import WeighButton, WriteButton
 from possibles.tui.widgets.fader import BiasFader
@@ -44,9 +46,10 @@ async def test_other_keys_work_from_a_fader_and_escape_returns_to_the_tree():
         assert player.motif == GROOVE[:2]
 
 
-async def test_the_mouse_points_at_nodes_and_presses_buttons():
-    async with playing() as player:
-        await player.pilot.click(OutlineView, offset=(20, 9))
+@pytest.mark.parametrize(("size", "line"), [((80, 24), 9), ((140, 40), 10)])
+async def test_the_mouse_points_at_nodes_and_presses_buttons(size, line):
+    async with playing(size=size) as player:
+        await player.pilot.click(OutlineView, offset=(20, line))
         await player.pilot.click(player.app.query(WeighButton).last())
         await player.pilot.click(player.app.query(WriteButton)[Symbol.CRASH])
         await player.pilot.click("#snare MuteButton")

@@ -122,7 +122,7 @@ async def test_bias_tempo_and_mutes_step_and_stay_in_range():
 async def test_a_press_before_the_first_play_is_answered_by_name():
     async with playing() as player:
         await player.press("d")
-        assert "Write cowbell makes no sound. Only the machine does: press space" in player.text
+        assert '"Write cowbell" makes no sound. Only Play does: press space.' in player.text
         await player.press("space space d")
         assert "makes no sound" not in player.text
 

@@ -91,7 +91,21 @@ async def test_a_huge_tree_opens_folded_and_the_finger_is_always_in_sight():
         assert player.text.count("▸") == len(tree.children(ROOT))
         await player.see("cells long")
         keys = random.Random(1).choices(
-            ["right", "right", "right", "down", "up", "j", "k", "left", "enter", "a", "u", "pagedown"], k=80
+            [
+                "right",
+                "right",
+                "right",
+                "down",
+                "up",
+                "j",
+                "k",
+                "left",
+                "enter",
+                "a",
+                "u",
+                "pagedown",
+            ],
+            k=80,
         )
         for key in keys:
             await player.press(key)
@@ -103,7 +117,9 @@ async def test_resizing_at_any_moment_is_safe():
     async with playing(Score(random_tree(300), Settings(cells_per_bar=64))) as player:
         await player.press("space")
         for size in [(1, 1), (2, 30), (60, 12), (200, 3), (300, 90), (61, 13), (10, 5), (110, 38)]:
-            await player.press(" ".join(rng.choices(["right", "down", "a", "tab", "]", "u", "enter"], k=4)))
+            await player.press(
+                " ".join(rng.choices(["right", "down", "a", "tab", "]", "u", "enter"], k=4))
+            )
             await player.pilot.resize_terminal(*size)
             await player.pilot.pause()
             assert all(strip.cell_length == size[0] for strip in player.strips)

@@ -33,6 +33,7 @@ async def test_keys_can_be_remapped_for_azerty():
         ("latency_ms = 'low'", "latency_ms must be a number"),
         ("[keys]\nwrite_kik = 'z'", 'did you mean "write_kick"'),
         ("[keys]\nwrite_kick = 'hyper+[b]'", '"hyper+[b]" cannot be the key'),
+        ("[keys]\nheavier = 'u'", "no key is left for undo"),
         ("[keys]\nundo = 'y'\nwrite_kick = 'y'", '"y" is given to both'),
     ],
 )

@@ -1,6 +1,7 @@
 """Switching, opening and saving, by keyboard."""
 
 import pytest
+from textual import events
 
 from possibles.engine.midi import Cell, write_midi
 from possibles.engine.score import Score, Settings, read_score, write_score
@@ -142,3 +143,26 @@ async def test_a_second_window_carries_on_in_a_copy_and_offers_to_take_over():
             first.close()
             await player.see("16 motifs")
             assert "copy" not in player.text
+
+
+async def test_keys_that_come_at_once_keep_their_order_through_a_dialog_and_a_switch():
+    async with playing() as player:
+        for key in ("ctrl+o", *"fillx", "backspace", "enter", "enter", *"ddd", "tab", "right"):
+            player.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await player.see("18 motifs")
+        await player.pilot.pause()
+        assert (player.instrument.session.name, player.motif) == ("fill", [2, 2, 2])
+        assert player.editor.tree.count(player.editor.finger) == 2  # by the weight button
+    assert len(find_score(None, None).tree) == 15
+
+
+async def test_undo_and_the_finger_survive_a_visit_to_another_session():
+    async with playing() as player:
+        await player.press("f5 f f")
+        await choose(player, "ctrl+o", "empty")
+        await player.see("Nothing is written")
+        await player.press("5")
+        await player.see("17 motifs")
+        await player.press("u")
+        assert (len(player.editor.tree), player.motif) == (16, [3])
+    assert len(find_score(None, None).tree) == 16

@@ -21,10 +21,18 @@ def command(app: "Possibles") -> None:
     def perform(act: Act) -> None:
         """An act that asks for its key again is asked about in words: it came without a key."""
         app.perform(act)
-        if question := app.instrument.asker.question:
-            app.instrument.asker.close()
-            confirm = Confirm(act.title, question.text)
-            app.push_screen(confirm, lambda yes: app.attempt(question.on_yes) if yes else None)
+        editor, question = app.editor, app.instrument.asker.question
+        if not question:
+            return
+
+        def answer(yes: bool | None) -> None:
+            if yes and app.editor is not editor:
+                app.tell("That was asked of the session before this one, so nothing was done.")
+            elif yes:
+                app.attempt(question.on_yes)
+
+        app.instrument.asker.close()
+        app.push_screen(Confirm(act.title, question.text), answer)
 
     keymap, acts = app.desk.keymap, [act for act in ACTS.values() if act.name != "palette"]
     choices = [

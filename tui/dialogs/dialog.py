@@ -1,13 +1,15 @@
 """A titled box over the surface, which Escape closes."""
 
+import asyncio
 from typing import Any, ClassVar, Self, TypeVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.geometry import Region
 from textual.screen import ModalScreen
-from textual.widgets import Static
+from textual.widgets import Input, Static
 
 from ... import printable
 from ..widgets.canvas import Canvas
@@ -17,6 +19,31 @@ Result = TypeVar("Result")
 
 class Dialog(ModalScreen[Result | None]):
     BINDINGS: ClassVar[list[Any]] = [("escape", "dismiss")]
+    CLOSED_BY: ClassVar[tuple[str, ...]] = ()  # acts, whichever keys they have
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._is_ready = asyncio.Event()
+
+    def on_mount(self) -> None:
+        self._is_ready.set()
+
+    async def take(self, key: events.Key, act: str | None) -> bool:
+        """Act on a key, if it means anything here. `act` is what it does on the surface."""
+        await self._is_ready.wait()
+        if isinstance(field := self.focused, Input) and key.is_printable and key.character:
+            field.replace(key.character, *field.selection)
+        elif bound := self.active_bindings.get(key.key):
+            await self.app.run_action(bound.binding.action, bound.node)
+        elif act in self.CLOSED_BY:
+            self.close()
+        else:
+            return False
+        return True
+
+    def close(self, result: Result | None = None) -> None:
+        if self.app.screen is self:  # a second click may be on its way already
+            self.dismiss(result)
 
     def refresh(self, *regions: Region, **options: bool) -> Self:
         """Told that the surface has changed, Textual would drop our widgets' pending paints.

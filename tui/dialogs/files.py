@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..app import Possibles
 
 SCORE_SUFFIX = ".json"
-LOOKS_LIKE_A_PATH = re.compile(r"^~|[/\\]|\.[A-Za-z]+$")
+IS_A_PATH = re.compile(r"^~|[/\\]")
 
 
 class Open(Picker):
@@ -43,15 +43,21 @@ class Open(Picker):
             )
             for e in EXAMPLES
         ]
-        known = matching([self._session(s, assigned) for s in self._sessions] + examples, text)
-        open_file = partial(opening.open_file, instrument)
-        files, name = path_choices(text, opening.SUFFIXES, open_file), text.strip()
-        if LOOKS_LIKE_A_PATH.search(name):
+        empty = Choice(
+            "empty", "a new session with nothing written", partial(opening.open_empty, instrument)
+        )
+        known = matching(
+            [*(self._session(s, assigned) for s in self._sessions), empty, *examples], text
+        )
+        open_file, name = partial(opening.open_file, instrument), text.strip()
+        files = path_choices(text, opening.SUFFIXES, open_file)
+        if IS_A_PATH.search(name) or name.lower().endswith(opening.SUFFIXES):
             whole = [Choice(name, "file", partial(open_file, typed_path(name)))] * (not files)
-            return [c for c in known if c.label == name] + files + whole
+            return [choice for choice in known if choice.label == name] + files + whole
         is_new = name and all(s.name.casefold() != name.casefold() for s in self._sessions)
         new = Choice(name, "start a new session", partial(opening.open_session, instrument, name))
-        return known + files + [new] * bool(is_new)
+        begun = [choice for choice in known if choice.label.casefold().startswith(name.casefold())]
+        return begun + files + [new] * bool(is_new) + known[len(begun) :]
 
     def _session(self, session: Listing, assigned: dict[int, str]) -> Choice:
         facts = [
@@ -94,9 +100,10 @@ def save(app: "Possibles") -> None:
         else:
             write(path)
 
-    start = str(session.path) if session.path else session.name + SCORE_SUFFIX
+    start = str(session.saved_as or session.path or session.name + SCORE_SUFFIX)
     keys = "↑↓ choose · tab completes · enter saves · esc"
-    Picker("Save", partial(_save_choices, write_or_ask), "A file's path", keys, start).open(app)
+    offer = partial(_save_choices, write_or_ask)
+    Picker(f"Save {session.title}", offer, "A file's path", keys, start).open(app)
 
 
 def _save_choices(write: Callable[[Path], None], text: str) -> list[Choice]:

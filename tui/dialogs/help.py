@@ -1,6 +1,6 @@
 """The idea in a few lines, and the keys as this user has them."""
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -56,19 +56,22 @@ KEY_COLUMNS, WORD_COLUMNS = 10, 27
 
 
 class Help(Dialog[None]):
-    BINDINGS: ClassVar[list[Any]] = [("question_mark,q", "dismiss")]
+    CLOSED_BY = ("help", "quit")
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._keymap = desk.keymap
+        self._keymap, self._keys = desk.keymap, Static()
 
     def compose(self) -> ComposeResult:
-        entries = [self._entry(acts, words) for acts, words in KEYS]
-        rows = len(entries) if self.app.size.width < 80 else (len(entries) + 1) // 2
-        lines = [Content().join(entries[row::rows]).rstrip() for row in range(rows)]
         with self.box("possibles", "esc closes"):
             yield Static(Content.from_markup(f"{IDEA}\n"))
-            yield Static(Content("\n").join(lines))
+            yield self._keys
+
+    def on_resize(self) -> None:
+        entries = [self._entry(acts, words) for acts, words in KEYS]
+        rows = len(entries) if self.size.width < 80 else (len(entries) + 1) // 2
+        lines = [Content().join(entries[row::rows]).rstrip() for row in range(rows)]
+        self._keys.update(Content("\n").join(lines))
 
     def _entry(self, acts: str, words: str) -> Content:
         named = [act if act == "…" else self._keymap.key(act) for act in acts.split()]

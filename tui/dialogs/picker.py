@@ -49,6 +49,7 @@ class Picker(Dialog[Choice]):
         Binding("up", "move('cursor_up')", priority=True),
         Binding("pagedown", "move('page_down')", priority=True),
         Binding("pageup", "move('page_up')", priority=True),
+        Binding("enter", "choose", priority=True),
         Binding("tab", "complete", priority=True),
     ]
 
@@ -85,8 +86,7 @@ class Picker(Dialog[Choice]):
 
     @property
     def choice(self) -> Choice | None:
-        if self._listed != self._input.value:
-            self.relist()
+        self.on_input_changed()  # its message may still be on its way
         return None if self._list.highlighted is None else self._choices[self._list.highlighted]
 
     def relist(self) -> None:
@@ -97,16 +97,17 @@ class Picker(Dialog[Choice]):
         self._list.highlighted = (stays or 0) if self._choices else None
 
     def on_input_changed(self) -> None:
-        self.relist()
-
-    def on_input_submitted(self) -> None:
-        if (choice := self.choice) and choice.run:
-            self.dismiss(choice)
-        else:
-            self.action_complete()
+        if self._listed != self._input.value:
+            self.relist()
 
     def on_option_list_option_selected(self) -> None:
-        self.on_input_submitted()
+        self.action_choose()
+
+    def action_choose(self) -> None:
+        if (choice := self.choice) and choice.run:
+            self.close(choice)
+        else:
+            self.action_complete()
 
     def action_move(self, how: str) -> None:
         if self.choice:

@@ -47,8 +47,8 @@ class Browser(Dialog[None]):
         ("f", "folder"),
         ("s", "next_order"),
         ("x", "refused"),
-        ("b,q", "dismiss"),
     ]
+    CLOSED_BY = ("browse", "quit")
 
     def __init__(self, app: "Possibles") -> None:
         super().__init__()

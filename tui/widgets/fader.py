@@ -122,7 +122,7 @@ class Fader(Canvas, can_focus=True):
         along = (x - self._track.start) / max(len(self._track) - 1, 1)
         value = round((low + along * (high - low)) / self.grain) * self.grain
         slide = partial(self.instrument.set, self.setting, value, self.sound)
-        self.post_message(Do(Act("slide", "", self.group, (), lambda _: slide())))
+        self.post_message(Do(Act("slide", self.label.title(), self.group, (), lambda _: slide())))
 
 
 class TempoFader(Fader):

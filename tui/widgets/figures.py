@@ -23,7 +23,7 @@ class FiguresView(Canvas):
                 (percent(figures.on_bar), "end on a bar line" if is_wide else "end on bar")
             )
         lines = [[ink(f"{figure:>4} "), ink(text, strength=SOFT)] for figure, text in facts]
-        if not figures:
+        if not figures or self.lines < len(lines) + len(Symbol):
             return lines
         if self.lines > len(lines) + len(Symbol):
             lines.append([])

@@ -37,7 +37,8 @@ class OutlineView(Canvas, can_focus=True):
         editor, height = self.instrument.editor, self.lines - 1
         editor.fit(len(editor.tree) if height < len(editor.tree) <= OVERFLOW * height else height)
         outline, bias = editor.outline, self.instrument.settings.bias
-        shape = (outline, outline.version, editor.tree.version, editor.finger, height)
+        is_asking = bool(self.instrument.asker.question)  # about a branch that should be in sight
+        shape = (outline, outline.version, editor.tree.version, editor.finger, height, is_asking)
         if shape != self._placed_for:
             self._placed_for = shape
             self._follow(outline, editor.finger, height)
@@ -83,12 +84,9 @@ class OutlineView(Canvas, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         editor, nodes = self.instrument.editor, [ROOT, *self._in_sight]
-        if event.y < len(nodes):
-            self.post_message(
-                Do(Act("point", "", MOVE, (), lambda _: editor.point(nodes[event.y])))
-            )
-            if event.chain == 2:
-                self.post_message(Do("fold"))
+        if (place := event.get_content_offset(self)) is not None and place.y < len(nodes):
+            point = Act("point", "Point", MOVE, (), lambda _: editor.point(nodes[place.y]))
+            self.post_message(Do("fold" if event.chain == 2 else point))
 
     def on_mouse_scroll_down(self) -> None:
         self._scroll(1)

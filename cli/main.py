@@ -69,6 +69,13 @@ def main() -> None:
         _fail(str(error), 1)
     except click.Abort:
         sys.exit(130)
+    except OSError as error:  # such as a full disk under standard output
+        from ..engine.system import is_broken_pipe
+
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python tries that write again at exit
+        if is_broken_pipe(error):
+            sys.exit(1)
+        _fail(": ".join(map(str, filter(None, [error.filename, error.strerror or error]))), 1)
 
 
 def _fail(message: str, status: int) -> None:

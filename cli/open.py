@@ -1,5 +1,6 @@
 """`possibles`: the instrument."""
 
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -28,10 +29,11 @@ def command(path: Path | None, session: str | None, **routing: Any) -> None:
     from ..engine.instrument import Instrument
 
     asked = options.checked_routing(routing)
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+    # Textual draws on standard error, or on Windows standard output, and measures the latter.
+    if not all(os.isatty(descriptor) for descriptor in (0, 1, 2)):
         options.chosen_score(path, None) if path else None  # a bad file is the likelier mistake
         raise PossiblesError(
-            "the instrument needs a terminal (over SSH, use `ssh -t`); "
+            "the instrument needs a terminal, with nothing redirected (over SSH, use `ssh -t`); "
             "without one, use `possibles play` or `possibles render`"
         )
     with library_messages_to(user_folder("state") / "sound.log"):

@@ -25,10 +25,9 @@ def cache_folder(family: str, sources: Iterable[Path]) -> Path:
     for source in [*sorted(sources), Path(numba.origin)]:
         digest.update(f"{source!a} {source.stat().st_mtime_ns}".encode() + source.read_bytes())
     folder = user_cache_path("possibles", appauthor=False) / family / digest.hexdigest()[:16]
-    if not folder.exists():
-        with suppress(OSError):  # with no cache, kernels are compiled at each start
-            older = sorted(folder.parent.glob("*"), key=lambda old: -old.stat().st_mtime)
-            for stale in older[KEPT_FOLDERS - 1 :]:
-                shutil.rmtree(stale)
-            folder.mkdir(parents=True)
+    with suppress(OSError):  # it is there already, or else kernels are compiled at each start
+        folder.mkdir(parents=True)
+        older = sorted(folder.parent.glob("*"), key=lambda old: -old.stat().st_mtime)
+        for stale in older[KEPT_FOLDERS:]:
+            shutil.rmtree(stale)
     return folder

@@ -1,5 +1,6 @@
 """Typed doors to numba. Importing this module imports numba, which is slow."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,11 +17,14 @@ OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "arcp", "
 
 
 @contextmanager
-def caching_in(folder: Path) -> Iterator[None]:
-    """Send kernels declared inside to `folder`, and leave the host program's own cache alone."""
+def caching_in(folder: Path) -> Iterator[bool]:
+    """Send kernels declared inside to `folder`, and leave the host program's own cache alone.
+
+    Yields their `cache` option: with nowhere to write, numba would refuse to compile them at all.
+    """
     before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        yield
+        yield os.access(folder, os.W_OK)
     finally:
         numba.config.CACHE_DIR = before
 
@@ -29,8 +33,8 @@ def kernel(folder: Path) -> Callable[[Function], Function]:
     """Declare a function that Python calls: compiled, cached in `folder`, and free of the GIL."""
 
     def declare(function: Function) -> Function:
-        with caching_in(folder):
-            return cast(Function, numba.njit(cache=True, nogil=True, **OPTIONS)(function))
+        with caching_in(folder) as cache:
+            return cast(Function, numba.njit(cache=cache, nogil=True, **OPTIONS)(function))
 
     return declare
 

@@ -1,6 +1,7 @@
 """Every call that differs from one platform, or one Python, to the next."""
 
 import ctypes
+import errno
 import mmap
 import os
 import select
@@ -63,6 +64,8 @@ def shared_memory(name: str, size: int, *, create: bool) -> mmap.mmap:
     try:
         if create:
             os.ftruncate(descriptor, size)
+            if sys.platform == "linux":  # or a full /dev/shm would be a SIGBUS at some later write
+                os.posix_fallocate(descriptor, 0, size)
         return mmap.mmap(descriptor, size, access=access)
     finally:
         os.close(descriptor)
@@ -80,6 +83,8 @@ def start_module(name: str, *arguments: str, **pipes: Any) -> "subprocess.Popen[
     """Run one of our modules in a process of its own, out of reach of the terminal's signals."""
     command = [sys.executable, "-P", "-m", name, *arguments]
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL} | pipes
+    if sys.platform == "win32":  # which has no sessions; there Ctrl+C goes to a whole console
+        pipes["creationflags"] = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     return subprocess.Popen(command, start_new_session=True, **pipes)
 
 
@@ -122,6 +127,13 @@ def reader_is_gone(descriptor: int) -> bool:
     return any(events & (select.POLLERR | select.POLLHUP) for _, events in poll.poll(0))
 
 
+def is_broken_pipe(error: OSError) -> bool:
+    """Whether a write failed because its reader has gone, which Windows calls an invalid one."""
+    return isinstance(error, ConnectionError) or (
+        sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    )
+
+
 def on_termination(handle: Callable[[], None]) -> None:
     """Call `handle`, instead of dying, on each signal that asks a program to end."""
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"):
@@ -145,10 +157,10 @@ def remember_terminal() -> Callable[[str], None]:
     import termios
 
     modes, screen = termios.tcgetattr(0), sys.stderr.fileno()
-    name = os.ttyname(screen)
 
     def restore(words: str) -> None:
         with suppress(OSError, termios.error):
+            name = os.ttyname(screen)  # in a container it may have none
             os.dup2(os.open(os.devnull, os.O_WRONLY), screen)
             out = os.open(name, os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY)
             deadline_s = time.monotonic() + RESTORING_S

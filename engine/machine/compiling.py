@@ -1,5 +1,6 @@
 """Fills the kernel's cache in another process: compiling holds the GIL for seconds."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,12 +18,12 @@ _DONE = KERNEL_CACHE / "done"
 
 
 def is_compiled() -> bool:
-    return _DONE.exists()
+    return os.access(_DONE, os.R_OK)
 
 
 def compile_apart() -> None:
     """Wait until the cache is filled. If that fails, importing the kernel compiles it instead."""
-    if not is_compiled() and KERNEL_CACHE.is_dir():
+    if not is_compiled() and os.access(KERNEL_CACHE, os.W_OK):
         with suppress(OSError):
             start_module(__spec__.name).wait()
 

@@ -109,12 +109,13 @@ def _callback(_: int, output: int, frames: int, __: int, status: int, userdata: 
     return PA_CONTINUE
 
 
-with caching_in(KERNEL_CACHE):
-    # PortAudio's PaStreamCallback, with its pointers as plain words.
+with caching_in(KERNEL_CACHE) as _cache:
+    # PortAudio's PaStreamCallback, with its pointers as plain words. Its `unsigned long` is 32 bits
+    # on Windows; elsewhere the low half of the register is all that it uses.
     _signature = types.intc(
-        types.intp, types.intp, types.ulong, types.intp, types.ulong, types.intp
+        types.intp, types.intp, types.uint32, types.intp, types.uint32, types.intp
     )
-    callback = cfunc(_signature, cache=True, _nrt=False, **OPTIONS)(_callback)
+    callback = cfunc(_signature, cache=_cache, _nrt=False, **OPTIONS)(_callback)
 
 
 @kernel(KERNEL_CACHE)

@@ -36,6 +36,7 @@ class Machine:
         self.rings = rings or Rings()
         self.memory: AudioRing | None = None
         self.tuned_at_frame = 0  # what the rings hold from before this had another rate
+        self.was_granted = False  # until then, nothing that it lets go of can be in use
         self._records = np.zeros(1, MACHINE)
         self._state: np.void = self._records[0]
         self.address: int = self._records.ctypes.data
@@ -133,7 +134,7 @@ class Machine:
         if not self._loading.acquire(blocking=False):
             return
         clock = self._state["clock"]
-        if not clock or self._state["deck"] == self.deck.address:
+        if not self.was_granted or self._state["deck"] == self.deck.address:
             for deck in [deck for deck in self._decks if deck.serial < self.deck.serial]:
                 self._decks.remove(deck)
                 self._let_ring(deck)
@@ -141,8 +142,9 @@ class Machine:
         self._loading.release()
 
     def _let_ring(self, held: object) -> None:
-        if clock := int(self._state["clock"]):
-            self._ringing.append((clock + int((LONGEST_S + 1) * self.rate), held))
+        if self.was_granted:
+            until = int(self._state["clock"]) + int((LONGEST_S + 1) * self.rate)
+            self._ringing.append((until, held))
 
 
 class Ticket:
@@ -160,7 +162,7 @@ class Ticket:
 
     def grant(self, machine: Machine, latency_s: float = 0.0) -> None:
         """`latency_s` is how long this caller's frames take to be heard."""
-        self._machine = machine
+        self._machine, machine.was_granted = machine, True
         self._record["latency_s"], self._record["granted_calls"] = latency_s, 0
         self._record["machine"] = machine.address
 

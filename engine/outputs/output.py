@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ... import PossiblesError
 from ..machine import Machine, Ticket
-from ..machine.compiling import compile_apart, is_compiled
+from ..machine.compiling import KERNEL_CACHE, compile_apart, is_compiled
 from ..system import SYSTEM_PLAYERS, promptly
 from .devices import NO_DEVICE, NoPortAudioError
 from .player import Player
@@ -98,9 +98,8 @@ class Output:
         compile_apart()
         if self._closed:
             return
-        Ticket().run_silent_clock()  # without a grant this only loads the kernel
-        self.compiling = False
         try:
+            self._load_kernel()
             self.speaker.looked.wait(OPENING_S)
             self.machine.tune(device.rate if (device := self.speaker.device) else SILENT_RATE)
             self._mind_the_player()
@@ -120,6 +119,14 @@ class Output:
             self.failure = error
             self.ready.set()
             self.running.set()
+
+    def _load_kernel(self) -> None:
+        try:
+            Ticket().run_silent_clock()  # without a grant this only loads it
+        except OSError as error:
+            raise PossiblesError(f"cannot write to {KERNEL_CACHE}: {error.strerror}") from error
+        finally:
+            self.compiling = False
 
     def _mind_the_player(self) -> None:
         """Have one for as long as PortAudio is what keeps the sound from a device."""

@@ -134,13 +134,15 @@ def _open_stream(sounddevice: Any, device: Device, ticket: Ticket, latency_s: fl
     """sounddevice's route for library authors: a C callback with its `userdata`."""
     from ..machine.kernel import callback
 
+    # Below its own figure a device runs dry: Windows' default, MME, asks for 90 ms.
+    least_s = sounddevice.query_devices(device.index)["default_low_output_latency"]
     return sounddevice._StreamBase(
         "output",
         device=device.index,
         samplerate=device.rate,
         channels=ticket.channels,
         dtype="float32",
-        latency=latency_s,
+        latency=max(latency_s, least_s),
         callback=callback.address,
         userdata=sounddevice._ffi.cast("void *", ticket.address),
         wrap_callback=None,

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..machine import Rings
 from ..sessions.names import key
-from ..system import hold_little, reader_is_gone
+from ..system import hold_little, is_broken_pipe, reader_is_gone
 from .tap import follow, is_alive, live_taps
 
 LIGHT_RATE = 22_050
@@ -123,7 +123,7 @@ class Stream:
             pouring.join(WATCH_S)
         self._ended = True
         pouring.join(DRAIN_S)
-        if self._failure and not isinstance(self._failure, ConnectionError):
+        if self._failure and not is_broken_pipe(self._failure):
             raise self._failure
 
     def _pour(self) -> None:

@@ -1,4 +1,5 @@
 import os
+import sys
 from contextlib import ExitStack, closing
 
 import pytest
@@ -25,12 +26,17 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def no_speakers(tmp_path_factory, monkeypatch):
-    """Without `sound_server`, a test on Linux finds no sound device."""
+    """Without `sound_server`, a test finds no sound device."""
+    if sys.platform != "linux":  # where no setting hides the speakers, PortAudio itself is hidden
+        (folder := tmp_path_factory.getbasetemp() / "no-portaudio").mkdir(exist_ok=True)
+        (folder / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
+        monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
     nothing = tmp_path_factory.getbasetemp() / "no-sound"
     nothing.write_text("pcm.nothing { type hw card 31 }\n")
     for name in ("ALSA_CONFIG_PATH", "PULSE_SERVER", "PIPEWIRE_REMOTE"):
         monkeypatch.setenv(name, str(nothing))
     monkeypatch.setenv("JACK_DEFAULT_SERVER", "no-sound")
+    monkeypatch.setenv("JACK_NO_START_SERVER", "1")
 
 
 @pytest.fixture

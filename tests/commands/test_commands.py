@@ -1,6 +1,6 @@
 import json
 import subprocess
-import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,8 +8,8 @@ import pytest
 from possibles import __version__
 from possibles.cli.main import COMMANDS
 from possibles.engine.score import Score, write_score
-from support.components import RATE, onsets
-from support.terminal import run
+from support.components import RATE, need_portaudio, onsets
+from support.terminal import POSSIBLES, run
 from support.trees import COWBELL_FILL, GROOVE, tree_of
 
 
@@ -49,6 +49,28 @@ def test_devices_lists_the_default(sound_server):
     assert "default  (ALSA, 44100 Hz, stereo, the default)" in run("devices").stdout
 
 
+def test_an_unknown_device_is_one_line_that_names_it():
+    need_portaudio()
+    result = run("play", "--device", "gramophone")
+    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
+    assert '"gramophone"' in result.stderr
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's /dev/full")
+def test_a_full_disk_under_standard_output_is_one_line():
+    with Path("/dev/full").open("wb") as full:
+        result = run("walk", capture_output=False, stdout=full, stderr=subprocess.PIPE)
+    assert (result.returncode, result.stderr) == (1, "possibles: No space left on device\n")
+
+
+@pytest.mark.parametrize("redirection", [">", "2>"])
+def test_the_instrument_refuses_a_redirected_stream(terminal, tmp_path, redirection):
+    shell = ["sh", "-c", f'"$@" {redirection}"$0"', str(log := tmp_path / "log"), *POSSIBLES]
+    window = terminal(command=shell, size=(200, 24))
+    assert window.wait_for_exit() == 1
+    assert "nothing redirected" in window.text + log.read_text()
+
+
 def test_help_names_every_command_and_version_the_version():
     listed = run("--help").stdout
     assert all(f"  {command} " in listed for command in COMMANDS)
@@ -67,7 +89,6 @@ def test_help_names_every_command_and_version_the_version():
         (["walk", "--bias", "nan"], "--bias"),
         (["walk", "--cells", "-1"], "--cells"),
         (["play", "--latency", "0"], "--latency"),
-        (["play", "--device", "gramophone"], '"gramophone"'),
         (["sohw"], "neither a score file nor a command"),
         (["--colour"], "--colour"),
         ([], "needs a terminal"),
@@ -91,7 +112,7 @@ def test_quick_commands_import_neither_numba_nor_textual(command):
 
 
 def test_a_reader_that_stops_early_gets_no_traceback():
-    command = [sys.executable, "-P", "-m", "possibles", "walk", "--cells", "1000000"]
+    command = [*POSSIBLES, "walk", "--cells", "1000000"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()

@@ -1,5 +1,10 @@
+import ctypes
+import time
 import tomllib
 from pathlib import Path
+
+from possibles.dsp.jit import kernel
+from possibles.engine.system import native_clock, native_sleep
 
 ROOT = Path(__file__).parents[2]
 
@@ -11,3 +16,21 @@ def test_every_package_is_listed_for_the_wheel():
         init.parent.relative_to(ROOT) for layer in layers for init in layer.rglob("__init__.py")
     ]
     assert set(listed) == {"possibles", *(".".join(("possibles", *f.parts)) for f in folders)}
+
+
+def test_the_callbacks_clock_and_sleep_are_this_pythons_own():
+    now_ns = ctypes.c_int64()
+    read = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)(native_clock())
+    address, lock = native_sleep()
+    sleep = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int)(address)
+    before_ns = time.perf_counter_ns()
+    assert [sleep(lock, 50_000, 0) for _ in range(2)] == [1, 0]  # it takes the lock, then waits
+    assert read(ctypes.byref(now_ns), None) == 0
+    assert before_ns + 30_000_000 < now_ns.value <= time.perf_counter_ns()
+
+
+def test_with_nowhere_to_cache_a_kernel_is_compiled_and_kept_nowhere(tmp_path):
+    (file := tmp_path / "file").touch()
+    double = kernel(file / "cache")(lambda x: 2 * x)
+    assert double(21) == 42
+    assert double.stats.cache_path is None

@@ -3,7 +3,7 @@
 import numpy as np
 
 from possibles.engine.sessions import find_score
-from support.components import RATE, onsets
+from support.components import RATE, need_portaudio, onsets
 from support.trees import weights
 
 
@@ -51,6 +51,7 @@ def test_it_is_all_there_at_the_next_start_and_nothing_reopens_sounding(sound_se
 
 
 def test_without_a_device_the_walk_goes_on_and_the_screen_says_why(terminal):
+    need_portaudio()
     window = terminal()
     window.wait_for("No sound: there is no sound device; connect one")
     window.press("space")

@@ -11,7 +11,7 @@ import pytest
 
 from possibles.engine.outputs.devices import survey_devices
 from possibles.engine.preferences import read_preferences
-from support.components import RATE, need, onsets, until
+from support.components import RATE, need, need_portaudio, onsets, until
 from support.remote import off_the_grid_s, processes_in
 
 
@@ -95,6 +95,7 @@ def test_the_device_and_the_delay_are_chosen_in_the_app_and_kept(sound_server, t
 
 
 def test_a_mono_device_at_96_khz_hears_hits_on_the_grid(tmp_path, monkeypatch, play, request):
+    need_portaudio()
     monkeypatch.setenv("JACK_DEFAULT_SERVER", name := f"possibles-{os.getpid()}")
     monkeypatch.setenv("JACK_NO_AUDIO_RESERVATION", "1")
     dummy = "-r -d dummy -r 96000 -p 2048 -P 1 -C 1"

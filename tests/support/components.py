@@ -1,9 +1,11 @@
 """Real programs that tests run against. Where one is missing, its tests say what to install."""
 
+import ctypes.util
 import os
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -12,9 +14,22 @@ import numpy as np
 import pytest
 
 RATE = 44_100  # PortAudio reports this for a PulseAudio sink of any rate
+PLUGIN = "alsa-lib/libasound_module_pcm_pulse.so"
+
+
+def _need_linux(what):
+    if sys.platform != "linux":
+        pytest.skip(f"needs {what} on Linux, where a test can keep it from the speakers")
+
+
+def need_portaudio():
+    _need_linux("PortAudio")
+    if not ctypes.util.find_library("portaudio"):
+        pytest.skip("needs PortAudio; on Debian, apt install libportaudio2")
 
 
 def need(program, packages):
+    _need_linux(program)
     found = shutil.which(program, path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
     return found or pytest.skip(f"needs {program}; on Debian, apt install {packages}")
 
@@ -34,6 +49,10 @@ class SoundServer:
     def __init__(self, rate=RATE, channels=2):
         packages = "pulseaudio pulseaudio-utils libportaudio2 libasound2-plugins"
         self._program = need("pulseaudio", packages)
+        need("parec", packages)
+        need_portaudio()
+        if not any(any(Path("/usr").glob(f"{lib}/{PLUGIN}")) for lib in ("lib*", "lib/*")):
+            pytest.skip(f"needs ALSA's PulseAudio plug-in; on Debian, apt install {packages}")
         self.rate, self.channels = rate, channels
         self.folder = Path(tempfile.mkdtemp(prefix="sound"))  # a socket's path must be short
         # ALSA's default is named here, so that a test never reaches the machine's own speakers.

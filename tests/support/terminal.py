@@ -38,6 +38,8 @@ os.execvp(sys.argv[1], sys.argv[1:])
 def run(*arguments, env=None, **options):
     """A command with no terminal, run to its end."""
     command, env = [*POSSIBLES, *map(str, arguments)], os.environ | (env or {})
+    if env.get("PYTHONPATH") != (ours := os.environ.get("PYTHONPATH")) and ours:
+        env["PYTHONPATH"] += os.pathsep + ours  # which may be what hides the speakers
     options = {"capture_output": True, "encoding": "utf-8", "timeout": 120} | options
     return subprocess.run(command, env=env, stdin=subprocess.DEVNULL, **options)
 

@@ -23,8 +23,11 @@ class FiguresView(Canvas):
                 (percent(figures.on_bar), "end on a bar line" if is_wide else "end on bar")
             )
         lines = [[ink(f"{figure:>4} "), ink(text, strength=SOFT)] for figure, text in facts]
-        if not figures or self.lines < len(lines) + len(Symbol):
+        if not figures:
             return lines
+        if self.lines < len(lines) + len(Symbol):  # no room for bars
+            shares = [ink(f"{percent(figures.shares[s]):>4}{s.glyph}", s.word) for s in Symbol]
+            return [*lines, shares[:3], shares[3:]]
         if self.lines > len(lines) + len(Symbol):
             lines.append([])
         for symbol in Symbol:

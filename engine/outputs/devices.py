@@ -10,7 +10,8 @@ from typing import Any
 import orjson
 
 from ... import PossiblesError
-from ..system import PORTAUDIO_FIX, start_module
+from ..apart import ask
+from ..system import PORTAUDIO_FIX
 
 NO_DEVICE = "none"  # the name that asks for the silent clock
 SURVEY_WAIT_S = 5.0
@@ -85,13 +86,10 @@ def survey_devices() -> list[Device]:
 
     PortAudio aborts its process on some broken set-ups, and this one can be spared.
     """
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with start_module(__spec__.name, **pipes) as process:
-        try:
-            answer = process.communicate(timeout=SURVEY_WAIT_S)[0]
-        except subprocess.TimeoutExpired:
-            process.kill()
-            raise DeviceError("the sound server does not answer") from None
+    try:
+        answer = ask(__spec__.name, wait_s=SURVEY_WAIT_S).stdout
+    except subprocess.TimeoutExpired:
+        raise DeviceError("the sound server does not answer") from None
     if not answer:
         raise DeviceError("PortAudio crashed on this computer's sound configuration")
     if isinstance(found := orjson.loads(answer), str):

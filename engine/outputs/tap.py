@@ -124,8 +124,10 @@ class _Mark:
 
 def _living(skip: str = "") -> list[str]:
     """The marks that are alive, oldest first."""
-    found = []
-    for path in _folder().glob("possibles-*"):
+    paths, found = [], []
+    with suppress(OSError):  # `glob` raises where a folder above may not be entered
+        paths = list(_folder().glob("possibles-*"))
+    for path in paths:
         if path.suffix in (TAP, EAR) and path.name != skip:
             with suppress(OSError):
                 found.append((path.stat().st_mtime, path.name))

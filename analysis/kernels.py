@@ -52,8 +52,8 @@ def _k_weight(
 
 
 # Not `kernel`: allowed to reorder those sums, the compiler makes the chain four times as long.
-with jit.caching_in(_FOLDER):
-    k_weight: Callable[..., None] = numba.njit(cache=True, nogil=True, fastmath={"contract"})(
+with jit.caching_in(_FOLDER) as _cache:
+    k_weight: Callable[..., None] = numba.njit(cache=_cache, nogil=True, fastmath={"contract"})(
         _k_weight
     )
 

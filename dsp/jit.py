@@ -45,19 +45,11 @@ def stage(function: Function) -> Function:
     return function
 
 
-def _pointer(_: Any, address: Any) -> Any:
+def _floats_at(_: Any, address: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
 
-    return numba.types.voidptr(address), emit
-
-
-pointer = intrinsic(_pointer)
-"""Inside a kernel, the `void *` at an integer address, for `numba.carray`."""
-
-
-def _floats_at(_: Any, address: Any) -> Any:
-    return numba.types.CPointer(numba.types.float32)(address), _pointer(_, address)[1]
+    return numba.types.CPointer(numba.types.float32)(address), emit
 
 
 floats_at = intrinsic(_floats_at)

@@ -5,11 +5,18 @@ from contextlib import ExitStack, closing
 import pytest
 from hypothesis import settings
 
+from possibles.engine.machine.compiling import compile_apart
 from support.components import SoundServer
 from support.terminal import Terminal
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def compiled():
+    """Once, or else every instrument that a test opens would start a compiler of its own."""
+    compile_apart()
 
 
 @pytest.fixture(autouse=True)

@@ -93,6 +93,6 @@ class Inks:
         return Color.parse(HUES[hue][not self._theme.dark])
 
     def _ansi_style(self, hue: str, strength: float, on: str | None, bold: bool) -> Style:
-        colour = HUES[hue][2] if hue in HUES else "default"
+        colour = HUES[hue][2] if hue in HUES and on != "focus" else "default"
         style = Style(color=colour, dim=strength < SOFT or None, bold=bold or None)
         return style + GROUNDS[on][2] if on else style

@@ -26,7 +26,7 @@ def take_requests(machine: Any, at_bar_line: bool) -> None:
     resets, homes, cued = machine.resets_asked, machine.homes_asked, machine.cued
     if resets != machine.resets_done:
         machine.resets_done = resets
-        machine.bar = machine.slot = machine.reader = ROOT
+        machine.bar, machine.slot, machine.reader = 0, 0, ROOT
         at_bar_line = True
     if at_bar_line and (homes != machine.homes_done or cued != machine.deck):
         machine.homes_done, machine.deck, machine.reader = homes, cued, ROOT

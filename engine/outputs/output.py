@@ -7,8 +7,9 @@ from collections.abc import Callable
 from ... import PossiblesError
 from ..machine import Machine, Ticket
 from ..machine.compiling import KERNEL_CACHE, compile_apart, is_compiled
+from ..preferences import mistake
 from ..system import SYSTEM_PLAYERS, promptly
-from .devices import NO_DEVICE, NoPortAudioError
+from .devices import NO_DEVICE, NoPortAudioError, UnknownDeviceError
 from .player import Player
 from .remote import HANG_UP, ssh_login
 from .speaker import Line, Speaker
@@ -43,8 +44,15 @@ class Output:
 
     def prepare(self) -> None:
         """Begin to load the kernel, which keeps the interpreter busy for a moment."""
+        self.speaker.look()
         if not self._thread.ident:
             self._thread.start()
+
+    def check_device(self) -> None:
+        """Raise now if the device that was asked for is not there."""
+        self.speaker.look()
+        if self.speaker.looked.wait(OPENING_S) and self.speaker.problem:
+            raise self.speaker.problem
 
     def start(self) -> None:
         self.prepare()
@@ -100,7 +108,7 @@ class Output:
             return
         try:
             self._load_kernel()
-            self.speaker.looked.wait(OPENING_S)
+            self._settle_on_a_device()
             self.machine.tune(device.rate if (device := self.speaker.device) else SILENT_RATE)
             self._mind_the_player()
             if player := self.player:
@@ -119,6 +127,14 @@ class Output:
             self.failure = error
             self.ready.set()
             self.running.set()
+
+    def _settle_on_a_device(self) -> None:
+        """One that `check_device` did not refuse is the config's, and the default can serve."""
+        speaker = self.speaker
+        if speaker.looked.wait(OPENING_S) and isinstance(speaker.problem, UnknownDeviceError):
+            self.notices.append(mistake(f"{speaker.problem}; using the default"))
+            speaker.choose(None)
+            speaker.looked.wait(OPENING_S)
 
     def _load_kernel(self) -> None:
         try:

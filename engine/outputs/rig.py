@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..machine import Deck, Machine
-from ..preferences import Preferences, mistake
+from ..preferences import Preferences
 from ..studio.recorder import Recorder
 from ..studio.take import MEMORY_S, Takes
-from .devices import NO_DEVICE, UnknownDeviceError
-from .output import OPENING_S, Output
+from .devices import NO_DEVICE
+from .output import Output
 from .tap import Tap
 
 if TYPE_CHECKING:
@@ -55,8 +55,8 @@ class Rig:
             device = routing.device or preferences.device
             self.output = Output(self.machine, self.tap, device, self._latency_ms / 1000)
             parts.callback(self.output.close)
-            if device:
-                self._check_device(insist=bool(routing.device))
+            if routing.device:
+                self.output.check_device()
             self.choose_midi(routing.midi_out or preferences.midi_out)
             if path := routing.record:
                 self.recorder = Recorder(
@@ -152,12 +152,3 @@ class Rig:
                 f"MIDI can lead the sound by {self._latency_ms:g} ms at most; "
                 "raise --latency for more."
             )
-
-    def _check_device(self, *, insist: bool) -> None:
-        speaker = self.output.speaker
-        speaker.looked.wait(OPENING_S)
-        if speaker.problem and insist:
-            raise speaker.problem
-        if isinstance(speaker.problem, UnknownDeviceError):
-            self.notices.append(mistake(f"{speaker.problem}; using the default"))
-            self.output.choose(None)

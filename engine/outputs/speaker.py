@@ -52,7 +52,11 @@ class Speaker:
         self._is_stale = False  # what the thread is doing was asked for before the last `choose`
         self._wake = threading.Event()
         self._thread = threading.Thread(target=self._serve, name="portaudio", daemon=True)
-        self._thread.start()
+
+    def look(self) -> None:
+        """Begin to look for the device, which opens nothing."""
+        if not self._thread.ident:
+            self._thread.start()
 
     def open(self) -> None:
         """Open the device if it is not open yet, looking for it again if it was missing."""
@@ -68,7 +72,8 @@ class Speaker:
     def close(self, wait_s: float) -> None:
         self._closed = self._is_stale = True
         self._hang_up()
-        self._thread.join(wait_s if self.device else 0)
+        if self.device:
+            self._thread.join(wait_s)
 
     def _hang_up(self) -> None:
         if line := self.line:

@@ -54,6 +54,7 @@ def test_a_scan_sorts_good_from_bad_and_the_next_measures_only_what_changed(tmp_
     assert second.known[str(hiss)].report.descriptors == analyze_voice_file(hiss).descriptors
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
 def test_the_walk_finds_what_analyze_finds_nearest_first(tmp_path):
     for name in ("a/b/1.wav", "a/2.Ogg", "z.flac", ".hidden/3.wav", "._4.wav", "wav", "x.wav/5.au"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,7 @@
 import re
 import signal
 import subprocess
+import sys
 
 import orjson
 import pytest
@@ -62,6 +63,7 @@ def test_a_mistake_is_one_line_and_writes_nothing(possibles, folder, arguments, 
     assert len(list(folder.iterdir())) == 2
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_no_draft_behind(folder, ending):
     command = [*POSSIBLES, "render", "-o", "a.flac", "--raw", "--bars", "3000"]

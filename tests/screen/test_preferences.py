@@ -46,6 +46,13 @@ async def test_a_mistake_is_named_and_the_defaults_serve(text, named):
         assert "config.toml" in notices(player)
 
 
+async def test_a_remembered_device_that_is_missing_is_named_and_the_default_serves(sound_server):
+    configure("device = 'gramophone'")
+    async with playing(device=None) as player:
+        await player.see("Sound: default")
+        await player.until(lambda: 'no sound device "gramophone"' in notices(player))
+
+
 async def test_a_chosen_theme_is_kept_beside_what_the_user_typed():
     configure("# mine\n[keys]\nundo = 'y'\n")
     async with playing() as player:

@@ -75,8 +75,7 @@ class AudioFile:
         name = str(self.path)
         try:
             _check_file(self.path)
-            # soundfile cannot encode a name that is not valid Unicode.
-            with _Forward(name if name.isprintable() else os.fsencode(name)) as file:
+            with _Forward(sndfile_name(self.path)) as file:
                 yield file
         except OSError as error:
             raise AudioError(f"{printable(name)}: {error.strerror}; check the path") from error
@@ -89,6 +88,11 @@ class AudioFile:
             ) from error
         except AudioError as error:
             raise AudioError(f"{printable(name)}: {error}") from None
+
+
+def sndfile_name(path: Path) -> str | bytes:
+    """soundfile cannot encode a name that is not Unicode, and Windows needs any other as text."""
+    return str(path) if str(path).isprintable() else os.fsencode(path)
 
 
 def _check_file(path: Path) -> None:

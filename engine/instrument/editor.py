@@ -36,6 +36,8 @@ class Editor:
         if rows > self._window_rows:
             self._window_rows = rows
             self.outline.spread(ROOT, rows)
+            # Only half, so that the first siblings stay near each other as the finger opens more.
+            self.outline.unfold(ROOT, rows // 2, self.session.score.settings.bias)
 
     def point(self, node: int | None) -> None:
         if node is not None and self.tree.holds(node):

@@ -4,7 +4,6 @@ import wave
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,7 +35,7 @@ def check_format(path: Path, frames: int) -> None:
 def encoding(path: Path, rate: int, factor: float) -> Iterator[Write]:
     """Yield a function that appends a block times `factor`. On an exception `path` is kept."""
     encoder = _wav if path.suffix.lower() == ".wav" else _flac
-    with replacing(path) as draft, draft.open("rb+") as file, encoder(file, rate) as write:
+    with replacing(path) as draft, encoder(draft, rate) as write:
         yield lambda block: write(quantise(block, factor))
 
 
@@ -55,8 +54,8 @@ def pack(steps: Steps) -> memoryview:
 
 
 @contextmanager
-def _wav(file: BinaryIO, rate: int) -> Iterator[Callable[[Steps], None]]:
-    with wave.open(file, "wb") as wav:
+def _wav(path: Path, rate: int) -> Iterator[Callable[[Steps], None]]:
+    with path.open("wb") as file, wave.open(file, "wb") as wav:
         wav.setnchannels(CHANNELS)
         wav.setsampwidth(SAMPLE_BYTES)
         wav.setframerate(rate)
@@ -64,19 +63,20 @@ def _wav(file: BinaryIO, rate: int) -> Iterator[Callable[[Steps], None]]:
 
 
 @contextmanager
-def _flac(file: BinaryIO, rate: int) -> Iterator[Callable[[Steps], None]]:
+def _flac(path: Path, rate: int) -> Iterator[Callable[[Steps], None]]:
     import soundfile
+
+    from ...analysis.audio import sndfile_name
 
     failure = OSError("the FLAC encoder could not finish; check that the disk has room")
     try:
-        with soundfile.SoundFile(
-            file.fileno(), "w", rate, CHANNELS, "PCM_24", format="FLAC", closefd=False
-        ) as flac:
+        # By name: on Windows a descriptor means nothing to a DLL with another C runtime.
+        name = sndfile_name(path)
+        with soundfile.SoundFile(name, "w", rate, CHANNELS, "PCM_24", format="FLAC") as flac:
             yield lambda steps: flac.write(steps << 8)
             frames = flac.frames
         # libsndfile hides a failure of its last write, but then leaves the length unrecorded.
-        file.seek(0)
-        if soundfile.info(file).frames != frames:
+        if soundfile.info(name).frames != frames:
             raise failure
     except (soundfile.LibsndfileError, AssertionError) as error:  # it asserts on a short write
         raise failure from error

@@ -14,7 +14,7 @@ EDGE_S = 0.002
 
 @dataclass(frozen=True)
 class Stretch:
-    """Whole bars, played without a break on one grid."""
+    """Whole bars, played without a break."""
 
     cells: Sequence[Cell]
     end_frame: int
@@ -22,7 +22,7 @@ class Stretch:
 
     @property
     def bars(self) -> int:
-        return len(self.cells) // self.cells[0].cells_per_bar
+        return sum(cell.slot == 0 for cell in self.cells)
 
     def cut(self, ring: AudioRing, rate: int) -> NDArray[np.float32]:
         """Its sound, eased from and to zero so that neither end clicks."""
@@ -40,12 +40,14 @@ def last_stretch(cells: Sequence[Cell]) -> Stretch | None:
     if not bars:
         return None
     start, end = bars.pop()
-    while bars and bars[-1][1] == start and _grid(cells[start - 1]) == _grid(cells[start]):
+    while bars and bars[-1][1] == start:
         start = bars.pop()[0]
     since = None
     if cells[0].run != cells[start].run:
         since = "Play"
-    if any(c.run == cells[start].run and _grid(c) != _grid(cells[start]) for c in cells[:start]):
+    if any(
+        c.run == cells[start].run and grid_of(c) != grid_of(cells[start]) for c in cells[:start]
+    ):
         since = "the grid changed"
     return Stretch(cells[start:end], cells[end].frame, since)
 
@@ -54,9 +56,9 @@ def _whole_bars(cells: Sequence[Cell]) -> Iterator[tuple[int, int]]:
     for start, end in pairwise(at for at, cell in enumerate(cells) if cell.slot == 0):
         first = cells[start]
         is_full = end - start == first.cells_per_bar and cells[end].run == first.run
-        if is_full and all(_grid(cell) == _grid(first) for cell in cells[start:end]):
+        if is_full and all(grid_of(cell) == grid_of(first) for cell in cells[start:end]):
             yield start, end
 
 
-def _grid(cell: Cell) -> tuple[int, int]:
+def grid_of(cell: Cell) -> tuple[int, int]:
     return cell.cells_per_beat, cell.cells_per_bar

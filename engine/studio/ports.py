@@ -15,6 +15,7 @@ from ... import PossiblesError
 from ..apart import ask
 
 VIRTUAL = "virtual"
+INSTALL = """`uv sync --extra midi` or `pip install ".[midi]"`"""
 CLIENT = "possibles"
 SURVEY_WAIT_S = 5.0
 # Two bindings of one library, and what each calls its list of systems.
@@ -125,7 +126,7 @@ def _binding() -> tuple[Any, list[Any]]:
             continue
         except (ImportError, AttributeError) as error:
             raise NoExtraError(f"{name} does not load ({error}); install it again") from error
-    raise NoExtraError("the midi extra is missing; install possibles again as 'possibles[midi]'")
+    raise NoExtraError(f"the midi extra is missing; in the checkout, run {INSTALL}")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from ...dsp.layout import DELAY_FRAMES
 from ..apart import ask
 from ..machine import AudioRing, Machine
 from ..words import counted
-from .bars import Stretch, last_stretch
+from .bars import Stretch, grid_of, last_stretch
 from .naming import claim
 
 TAKE_S = 120.0
@@ -72,16 +73,17 @@ class Takes:
         self._say(f"{kept} as {midi}, but {trouble}." if trouble else f"{kept} as {wav} and .mid")
 
     def _write_midi(self, stretch: Stretch) -> Path:
-        from ..midi import Cell, write_midi
+        from ..midi.metre import Grid
+        from ..midi.writing import Cell, write_sections
 
         self.folder.mkdir(parents=True, exist_ok=True)
         path = claim(self.folder / time.strftime("take-%Y-%m-%d-%H%M%S.mid"), ".wav")
-        first = stretch.cells[0]
-        cells = [Cell(None if c.muted else c.symbol, c.seam, c.bpm) for c in stretch.cells]
+        sections = [
+            (Grid(*grid), [Cell(None if c.muted else c.symbol, c.seam, c.bpm) for c in cells])
+            for grid, cells in groupby(stretch.cells, grid_of)
+        ]
         try:
-            write_midi(
-                cells, path, cells_per_beat=first.cells_per_beat, cells_per_bar=first.cells_per_bar
-            )
+            write_sections(sections, path)
         except PossiblesError:
             path.unlink()
             raise

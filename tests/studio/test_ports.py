@@ -52,10 +52,10 @@ def test_without_the_extra_one_line_names_it_and_the_rest_works(tmp_path):
     score = tmp_path / "short.json"
     score.write_text('{"params": {"cells_per_bar": 1}, "tree": {"root": {"c": [{"s": 0}]}}}')
     played = run("play", score, "--bars=1", "--midi-out=virtual", "--record", wav, env=env)
-    assert (played.returncode, played.stderr.count("possibles[midi]")) == (0, 1)
+    assert (played.returncode, played.stderr.count("--extra midi")) == (0, 1)
     assert wav.stat().st_size > 48_000
     listed = run("devices", env=env)
-    assert (listed.returncode, listed.stderr.count("possibles[midi]")) == (0, 1)
+    assert (listed.returncode, listed.stderr.count("--extra midi")) == (0, 1)
 
 
 def test_devices_lists_midi_ports_and_no_library_is_heard_from(jack):

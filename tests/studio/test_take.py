@@ -134,7 +134,25 @@ def test_a_take_never_spans_a_stop_and_waits_for_a_whole_bar_after_one(folder):
     assert ([cell.bar for cell in desk.stretch().cells[::8]], desk.stretch().since) == ([3], "Play")
 
 
-def test_a_take_spans_going_home_and_a_change_of_session_but_not_of_grid(folder):
+def test_a_take_follows_a_cue_into_another_grid_in_both_files(folder):
+    desk = Desk(folder, [0])
+    desk.play(1)
+    deck = Deck(Score(tree_of([1]), Settings(cells_per_beat=3, cells_per_bar=9)))
+    desk.machine.load(deck)
+    desk.machine.cue(deck)
+    desk.play(4.2)
+    midi, wav = desk.keep()
+    metres = [
+        (m.numerator, m.denominator) for m in mido.MidiFile(midi) if m.type == "time_signature"
+    ]
+    assert metres == [(4, 4), (3, 4)]
+    assert mido.MidiFile(midi).length == pytest.approx(5) == soundfile.info(wav).duration
+    times = np.cumsum([message.time for message in mido.MidiFile(midi)])
+    struck = times[[message.type == "note_on" for message in mido.MidiFile(midi)]]
+    assert struck == pytest.approx([*np.arange(8) / 4, *(2 + np.arange(18) / 6)])
+
+
+def test_a_take_spans_going_home_and_a_change_of_session_but_not_a_broken_bar(folder):
     desk = Desk(folder)
     desk.play(1)
     desk.machine.go_home()

@@ -25,6 +25,7 @@ KEYS = {
     "right": "\x1b[C",
     "left": "\x1b[D",
     "home": "\x1b[H",
+    **{f"f{5 + n}": f"\x1b[{code}~" for n, code in enumerate((15, 17, 18, 19, 20))},
     **{f"ctrl+{chr(96 + n)}": chr(n) for n in range(1, 27)},
 }
 UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>][0-9;]*u")

@@ -75,7 +75,7 @@ class Possibles(App[None]):
             await self._press(event)
         elif isinstance(event, events.Paste) and self.screen is self.surface:
             self.attempt(lambda: self.instrument.say("Pasted text writes nothing."))
-        else:
+        elif not isinstance(event, events.AppBlur):  # which would take the focus from its control
             await super().on_event(event)
 
     def on_do(self, message: Do) -> None:

@@ -32,7 +32,7 @@ async def point_at(player, folder, count):
 
 async def listed(player, count):
     await player.see(f"{count} sample")
-    await player.until(lambda: not player.app.screen.library.is_stale)
+    await player.until(lambda: not player.app.screen.shelf.is_stale)
     player.app.screen.redraw()
     await player.pilot.pause()
 
@@ -139,7 +139,7 @@ async def test_closing_the_browser_ends_its_scan(write, hit):
         player.instrument.set("sample", path, KICK)
         await player.press("b")
         await player.see("of 3,000")
-        scan = player.app.screen.library.scan
+        scan = player.app.screen.shelf.scan
         await player.press("escape")
         await player.until(scan.ended.is_set)
         assert scan.progress[0] < 3000

@@ -22,7 +22,7 @@ class Part(Canvas):
 
     def __init__(self, desk: Desk, rows: SampleList) -> None:
         super().__init__(desk)
-        self.list, self.library = rows, rows.library
+        self.list, self.shelf = rows, rows.shelf
 
 
 class Controls(Part):
@@ -57,7 +57,7 @@ class VoiceTabs(Controls):
     def spans(self, ink: Inks, y: int) -> list[Span]:
         spans, columns = [], max((self.columns + 1) // len(SOUNDS) - 1, 1)
         for sound in SOUNDS:
-            strip, is_open = self.instrument.settings.strips[sound], sound is self.library.sound
+            strip, is_open = self.instrument.settings.strips[sound], sound is self.shelf.sound
             on, mark = "focus" if is_open else "button", sample_mark(self.instrument, sound)
             if y == 0:
                 name = f" {sound.glyph} {sound.word}" + " muted" * strip.mute
@@ -72,7 +72,7 @@ class VoiceTabs(Controls):
 
 class FolderLine(Controls):
     def spans(self, ink: Inks, y: int) -> list[Span]:
-        scan, label = self.library.scan, _keyed(ink, "f", "folder  ")
+        scan, label = self.shelf.scan, _keyed(ink, "f", "folder  ")
         if not scan.folder:
             return [([*label, ink("none yet")], "folder")]
         done, found = scan.progress
@@ -90,10 +90,10 @@ class FolderLine(Controls):
 
 class OrderLine(Controls):
     def spans(self, ink: Inks, y: int) -> list[Span]:
-        rows, count = self.list, len(self.library.scan.refused)
+        rows, count = self.list, len(self.shelf.scan.refused)
         word = "back to the samples" if rows.shows_refused else f"{count:,} left out"
         last = _keyed(ink, "x", f"{word} ") if count or rows.shows_refused else []
-        for orders in (list(Order), [self.library.order]):
+        for orders in (list(Order), [self.shelf.order]):
             spans = [(_keyed(ink, "s", "sort   "), "next_order")]
             spans += [self._choice(ink, order) for order in orders]
             if (spare := self.columns - width(last) - sum(width(face) for face, _ in spans)) >= 0:
@@ -102,6 +102,6 @@ class OrderLine(Controls):
 
     def _choice(self, ink: Inks, order: Order) -> Span:
         face = ink(f" {order.value} ", strength=SOFT)
-        if order is self.library.order:
+        if order is self.shelf.order:
             face = ink(face.text, "finger", on="button", bold=True)
         return [face], f"order({order.value!r})"

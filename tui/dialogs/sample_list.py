@@ -4,8 +4,8 @@ from rich.cells import cell_len, set_cell_size
 from textual import events
 
 from ...analysis.phrase import PHRASE, PHRASE_RATE
-from ...engine.kit.library import Library, source_of
 from ...engine.kit.sample import Order, Sample
+from ...engine.kit.shelf import Shelf, source_of
 from ..inks import FAINT, SOFT, Inks
 from ..widgets.canvas import Canvas, Desk, Line, clipped
 
@@ -51,9 +51,9 @@ def name_cell(name: str, columns: int) -> str:
 
 
 class SampleList(Canvas):
-    def __init__(self, desk: Desk, library: Library) -> None:
+    def __init__(self, desk: Desk, shelf: Shelf) -> None:
         super().__init__(desk)
-        self.library = library
+        self.shelf = shelf
         self.rows: list[Sample] = []
         self.rewind(refused=False)
 
@@ -74,7 +74,7 @@ class SampleList(Canvas):
     def sample(self) -> Sample | None:
         """The one under the cursor."""
         if self.is_on_built_in:
-            return self.library.known(self.library.sound.word)
+            return self.shelf.known(self.shelf.sound.word)
         return self.rows[self.cursor] if self.rows else None
 
     def move(self, rows: int) -> None:
@@ -92,12 +92,12 @@ class SampleList(Canvas):
         if self.shows_refused:
             heading = "   " + cell("left out, never played", self.columns // 3) + "why"
             return [[ink(heading, strength=SOFT)], *lines]
-        own = self._offer(ink, self.library.known(self.library.sound.word), self.is_on_built_in)
+        own = self._offer(ink, self.shelf.known(self.shelf.sound.word), self.is_on_built_in)
         return [self._headings(ink), own, *lines]
 
     def _follow(self) -> None:
         """Take up new rows. A cursor that has been moved keeps its sample, on its line."""
-        listing = self.library.listing
+        listing = self.shelf.listing
         rows = listing.refused if self.shows_refused else listing.vetted
         if rows is not self.rows and self.cursor != BUILT_IN:
             held = self.rows[self.cursor] if self._has_moved and self.rows else None
@@ -108,7 +108,7 @@ class SampleList(Canvas):
     def _layout(self) -> tuple[int, int, int, list[Order]]:
         """The columns for the name, the words and a bar, and the measures that have room."""
         bar_columns = WIDE_BAR_COLUMNS if self.columns >= WIDE_COLUMNS else BAR_COLUMNS
-        every, one = list(Order), [self.library.order]
+        every, one = list(Order), [self.shelf.order]
         for words, orders in ((WORDS_COLUMNS, every), (WORDS_COLUMNS, one), (0, one), (0, [])):
             name = self.columns - 4 - words - (bar_columns + 1) * len(orders)
             if name >= LEAST_NAME_COLUMNS:
@@ -120,12 +120,12 @@ class SampleList(Canvas):
         line = [ink(f"   {cell('sample', name)}{'character' * bool(words):{words}}", strength=SOFT)]
         for order in orders:
             heading = HEADINGS[order].ljust(bar_columns + 1)
-            is_sorted = order is self.library.order
+            is_sorted = order is self.shelf.order
             line.append(ink(heading, "finger") if is_sorted else ink(heading, strength=SOFT))
         return line
 
     def _offer(self, ink: Inks, sample: Sample | None, is_pointed: bool) -> Line:
-        (name, words, bar_columns, orders), sound = self._layout(), self.library.sound
+        (name, words, bar_columns, orders), sound = self._layout(), self.shelf.sound
         on = "focus" if is_pointed else None
         source = sample.source if sample else sound.word
         is_chosen = source == source_of(self.instrument.settings, sound)
@@ -140,7 +140,7 @@ class SampleList(Canvas):
             return [*line, ink(" " * (self.columns - 4 - name), on=on)]
         line.append(ink(cell(sample.character, words), strength=1 if on else SOFT, on=on))
         for order in orders:
-            strength = 1 if order is self.library.order else SOFT
+            strength = 1 if order is self.shelf.order else SOFT
             if order is Order.LENGTH:
                 line.append(ink(length(sample).ljust(bar_columns), strength=strength, on=on))
             elif (share := self._share(sample, order)) is None:
@@ -153,7 +153,7 @@ class SampleList(Canvas):
     def _share(self, sample: Sample, order: Order) -> float | None:
         if order is not Order.LIKENESS:
             return sample.brightness if order is Order.BRIGHTNESS else sample.noisiness
-        listing = self.library.listing
+        listing = self.shelf.listing
         score = 0.0 if sample == listing.like else listing.scores.get(sample.source)
         return None if score is None else 1 / (1 + (score / HALF_ALIKE) ** 2)
 

@@ -25,7 +25,7 @@ class Portrait(Part):
         if not sample.is_vetted:
             return lines + [[ink(line)] for line in wrap(sample.report.detail, self.columns)]
         lines += [[ink(f"{sample.character} · {length(sample)}", strength=SOFT)], []]
-        columns, hue = self.columns - LABEL_COLUMNS - WORD_COLUMNS, self.library.sound.word
+        columns, hue = self.columns - LABEL_COLUMNS - WORD_COLUMNS, self.shelf.sound.word
         for each in bars(sample.report):
             is_telling = each.word in (each.axis.low, each.axis.high)
             track = [ink(" " * columns)]
@@ -48,8 +48,8 @@ class Remarks(Part):
 
     def _advice(self) -> tuple[str, str]:
         """The most urgent thing to know, and its hue."""
-        library, sample, sound = self.library, self.list.sample, self.library.sound
-        scan, key = library.scan, self.desk.keymap.key("play")
+        shelf, sample, sound = self.shelf, self.list.sample, self.shelf.sound
+        scan, key = shelf.scan, self.desk.keymap.key("play")
         if sample and sample.report.detail:
             return f"{sample.report.detail[0].upper()}{sample.report.detail[1:]}.", "alarm"
         if self.list.shows_refused:
@@ -65,7 +65,7 @@ class Remarks(Part):
         return self._what_is_heard(key)
 
     def _what_is_heard(self, key: str) -> tuple[str, str]:
-        instrument, library, sound = self.instrument, self.library, self.library.sound
+        instrument, shelf, sound = self.instrument, self.shelf, self.shelf.sound
         if (figures := instrument.figures.latest) and not figures.shares[sound]:
             return f"The tree has no {sound.word}: write one to hear this voice.", "finger"
         if not instrument.settings.strips[sound].level:
@@ -74,8 +74,8 @@ class Remarks(Part):
             return f"Press {key} to hear it: only the machine makes sound.", "finger"
         if now.state is not State.SOUNDING:
             return now.text, "finger"
-        like = library.listing.like
-        if like and library.order is Order.LIKENESS:
+        like = shelf.listing.like
+        if like and shelf.order is Order.LIKENESS:
             return (
                 f"Most like {clipped(like.name, 30)} first. A choice plays from its next hit.",
                 "text",

@@ -10,8 +10,8 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from ...engine.kit.library import Library
 from ...engine.kit.sample import Order
+from ...engine.kit.shelf import Shelf
 from ...engine.tree import SOUNDS, Symbol
 from ..widgets.buttons import PlayButton
 from ..widgets.fader import BiasFader, TempoFader
@@ -53,8 +53,8 @@ class Browser(Dialog[None]):
     def __init__(self, app: "Possibles") -> None:
         super().__init__()
         self._possibles, self._desk, self._instrument = app, app.desk, app.instrument
-        self.library = Library(app.instrument.settings, _fingered(app))
-        self.list = SampleList(app.desk, self.library)
+        self.shelf = Shelf(app.instrument.settings, _fingered(app))
+        self.list = SampleList(app.desk, self.shelf)
         self._woken = asyncio.Event()
 
     def compose(self) -> ComposeResult:
@@ -73,11 +73,11 @@ class Browser(Dialog[None]):
 
     def on_mount(self) -> None:
         self.run_worker(self._follow_scan())
-        if not self.library.scan.folder:
+        if not self.shelf.scan.folder:
             self.action_folder()
 
     def on_unmount(self) -> None:
-        self.library.scan.cancel()
+        self.shelf.scan.cancel()
 
     def on_resize(self, event: events.Resize) -> None:
         columns, lines = event.size
@@ -112,32 +112,32 @@ class Browser(Dialog[None]):
         self._swap_in(None)
 
     def action_next_voice(self, way: int) -> None:
-        self.action_voice((self.library.sound + way) % len(SOUNDS))
+        self.action_voice((self.shelf.sound + way) % len(SOUNDS))
 
     def action_voice(self, sound: int) -> None:
-        self.library.aim(self._instrument.settings, SOUNDS[sound])
+        self.shelf.aim(self._instrument.settings, SOUNDS[sound])
         self._begin_again()
 
     def action_next_order(self) -> None:
         orders = list(Order)
-        self.action_order(orders[(orders.index(self.library.order) + 1) % len(orders)].value)
+        self.action_order(orders[(orders.index(self.shelf.order) + 1) % len(orders)].value)
 
     def action_order(self, name: str) -> None:
-        self.library.order = Order(name)
-        self.action_voice(self.library.sound)
+        self.shelf.order = Order(name)
+        self.action_voice(self.shelf.sound)
 
     def action_refused(self) -> None:
         self._begin_again(refused=not self.list.shows_refused)
 
     def action_folder(self) -> None:
         def scan(folder: Path) -> None:
-            self.library.open(folder, self._instrument.settings)
+            self.shelf.open(folder, self._instrument.settings)
             self._begin_again()
 
-        ask_for_folder(self._possibles, self.library.scan.folder, scan)
+        ask_for_folder(self._possibles, self.shelf.scan.folder, scan)
 
     def _swap_in(self, path: Path | None) -> None:
-        self._possibles.attempt(lambda: self._instrument.set("sample", path, self.library.sound))
+        self._possibles.attempt(lambda: self._instrument.set("sample", path, self.shelf.sound))
         self.redraw()
 
     def _begin_again(self, *, refused: bool = False) -> None:
@@ -149,8 +149,8 @@ class Browser(Dialog[None]):
         while True:
             self._woken.clear()
             began_s = time.monotonic()
-            if self.library.is_stale:
-                await asyncio.to_thread(self.library.relist)
+            if self.shelf.is_stale:
+                await asyncio.to_thread(self.shelf.relist)
             self.redraw()
             with suppress(TimeoutError):
                 async with asyncio.timeout(REDRAW_S + (time.monotonic() - began_s) / RELIST_SHARE):

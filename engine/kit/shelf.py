@@ -20,7 +20,7 @@ class Listing:
     scores: dict[str, float] = field(default_factory=dict)  # by source
 
 
-class Library:
+class Shelf:
     """Opens on the folder of last time, or else on that of a sample in use."""
 
     def __init__(self, settings: Settings, sound: Symbol) -> None:

@@ -58,10 +58,10 @@ def along_paths(
 
     Each pass doubles how far up a node has looked, so the deepest tree takes nine.
     """
-    values, above = values.astype(dtype), parent.astype(np.intp)
+    values, above = values.astype(dtype), parent.astype(np.int32)
     while above.any():
-        combine(values, values[above], out=values)
-        above = above[above]
+        combine(values, values.take(above), out=values)
+        above = above.take(above)
     return values
 
 
@@ -74,21 +74,22 @@ def is_linked(nodes: Nodes) -> NDArray[np.bool_]:
 
 def pack(nodes: Nodes, top: int) -> Motifs:
     """The branch at `top` in outline order, without the nodes that were cut."""
-    children, sizes = nodes["children"], nodes["size"].copy()
+    # Columns are copied out first: a large arena's records would not stay in the processor's cache.
+    sizes, parent = nodes["size"].copy(), nodes["parent"].copy()
     top_size, sizes[ROOT] = int(sizes[top]), 0
-    rows_below_parent = np.full(len(nodes), len(nodes))  # puts a cut node past every row
+    rows_below_parent = np.full(len(nodes), len(nodes), np.int32)  # puts a cut node past every row
     next_row = np.ones(len(nodes), np.int32)
-    for column in children.T:
+    for column in nodes["children"].T.copy():
         rows_below_parent[column] = next_row
-        next_row += sizes[column]
+        next_row += sizes.take(column)
     rows_below_parent[ROOT] = 0
-    row = along_paths(np.add, rows_below_parent, nodes["parent"], np.int64)
+    row = along_paths(np.add, rows_below_parent, parent, np.int64)
     row -= row[top]
     (kept,) = np.nonzero((row >= 0) & (row < top_size))
     order = np.empty(top_size, np.intp)
     order[row[kept]] = kept
-    parent = np.maximum(row[nodes["parent"][order]], ROOT).astype(np.int32)
-    return Motifs(parent, nodes["symbol"][order], nodes["count"][order])
+    parent = np.maximum(row.take(parent.take(order)), ROOT).astype(np.int32)
+    return Motifs(parent, nodes["symbol"].take(order), nodes["count"].take(order))
 
 
 def unpack(motifs: Motifs) -> Nodes:

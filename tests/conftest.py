@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 from contextlib import ExitStack, closing
 
@@ -11,6 +12,14 @@ from support.terminal import Terminal
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def signals():
+    """Under `nohup` or `&` some are ignored, which the programs under test would inherit."""
+    for name in ("SIGINT", "SIGHUP", "SIGQUIT", "SIGTERM"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)  # unlike SIG_IGN, a handler ends at exec
 
 
 @pytest.fixture(autouse=True, scope="session")

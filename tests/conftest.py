@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 import pytest
 from hypothesis import settings
 
+from possibles.engine import notices
 from possibles.engine.machine.compiling import compile_apart
 from support.components import SoundServer
 from support.terminal import Terminal
@@ -38,6 +39,27 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("COLORTERM", "truecolor")
     monkeypatch.setenv("TERM", "xterm-256color")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def bugs(home):
+    """The instrument plays on through a bug, in any process, but a test must not pass over one.
+
+    A test that plants one calls `bugs()`, which gives the log's text and excuses it.
+    """
+    log = home / "state" / "possibles.log"
+
+    def excuse():
+        text = log.read_text("utf-8") if os.access(log, os.R_OK) else ""
+        if text:
+            log.unlink()
+        notices.bugs.clear()
+        return text
+
+    yield excuse
+    found, text = list(notices.bugs.values()), excuse()
+    list(notices.take())
+    assert not found and "Traceback" not in text, text
 
 
 @pytest.fixture(autouse=True)

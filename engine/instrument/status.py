@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from ..outputs.whereabouts import whereabouts
-from ..score import Settings
+from ..score import why_silent
 from ..tree import SOUNDS
-from ..tree.odds import Statistics
 from ..words import counted
 from .instrument import Instrument
 
@@ -38,19 +37,10 @@ def status(instrument: Instrument, play: str) -> Status:
         return Status(State.WARMING, "Starting: the machine will play as soon as it is ready.")
     if not motifs:
         return Status(State.NOTHING_WRITTEN, "Nothing written: the machine walks an empty tree.")
-    if why := _why_shut(instrument.settings, instrument.figures.latest):
+    figures = instrument.figures.latest
+    struck = [sound for sound in SOUNDS if not figures or figures.shares[sound] > 0]
+    if why := why_silent(instrument.session.score, struck):
         return Status(State.SHUT, f"Shut: {why}.")
     if not (whereabouts(rig.output).is_heard or rig.sends_midi):
         return Status(State.NO_OUTPUT, "No output: the machine is walking by a silent clock.")
     return Status(State.SOUNDING, f"The machine is walking {counted(motifs, 'motif')}.")
-
-
-def _why_shut(settings: Settings, figures: Statistics | None) -> str | None:
-    strips = [settings.strips[s] for s in SOUNDS if not figures or figures.shares[s] > 0]
-    if not strips:
-        return "only rests are written"
-    if all(strip.mute for strip in strips):
-        return "every written sound is muted"
-    if not any(strip.level for strip in strips):
-        return "every written sound is muted or at level 0"
-    return None if settings.master else "the master is at 0"

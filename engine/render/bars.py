@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice
 
 from ... import PossiblesError
-from ..score import RANGES, OutOfRangeError, Score, Settings, Strip
+from ..score import RANGES, OutOfRangeError, Score, Settings, Strip, why_silent
 from ..tree import SOUNDS, Symbol, walk
 
 MAX_CELLS = 1_000_000
@@ -65,22 +65,5 @@ class Bars:
         heard = [sound for sound in SOUNDS if self.settings.strips[sound].level]
         return {cell: symbol for cell, (symbol, _) in enumerate(self.spoken) if symbol in heard}
 
-    def why_no_hits(self) -> str | None:
-        """In a player's words; None if there are some."""
-        if self.hits:
-            return None
-        if not self.spoken:
-            return "nothing is written in the tree"
-        shut = ["muted" if strip.mute else "at level 0" for strip in self.settings.strips]
-        if all(self.settings.strips[sound].mute for sound in SOUNDS):
-            return "every strip is muted"
-        if struck := sorted({symbol for symbol, _ in self.spoken} - {Symbol.REST}):
-            causes = ", ".join(f"the {sound.word} is {shut[sound]}" for sound in struck)
-            return f"{causes}, and nothing else plays in these bars"
-        if (self.score.tree.motifs().symbol[1:] == Symbol.REST).all():
-            return "only rests are written"
-        return "the walk finds only rests in these bars"
-
     def why_silent(self) -> str | None:
-        """The same for their sound, which the master can also shut."""
-        return self.why_no_hits() or (None if self.settings.master else "the master is at 0")
+        return why_silent(self.score, {symbol for symbol, _ in self.spoken}, " in these bars")

@@ -117,7 +117,7 @@ def render_midi(
     """Write a walk as a standard MIDI file, without the sounds that are muted or at level 0."""
     walked, settings = Bars(score, bars, new_seed() if seed is None else seed), score.settings
     check_writable(path, force=force)
-    if why := walked.why_no_hits():
+    if not walked.hits and (why := walked.why_silent()):  # the master shuts no note
         raise QuarantineError("silent", why, "MIDI")
     write_midi(
         (Cell(walked.hits.get(k), seam, settings.bpm) for k, (_, seam) in enumerate(walked.spoken)),

@@ -2,8 +2,9 @@
 
 from .errors import NewerFormatError, OutOfRangeError, ScoreError, UnreadableError
 from .reading import default_score, read_score
-from .score import Score
+from .score import Score, Snapshot, Stamp
 from .settings import RANGES, Settings, Strip
+from .silence import why_silent
 from .writing import score_bytes, write_score
 
 __all__ = [
@@ -13,10 +14,13 @@ __all__ = [
     "Score",
     "ScoreError",
     "Settings",
+    "Snapshot",
+    "Stamp",
     "Strip",
     "UnreadableError",
     "default_score",
     "read_score",
     "score_bytes",
+    "why_silent",
     "write_score",
 ]

@@ -1,5 +1,6 @@
 """The tree: which motifs exist, and how much each branch weighs."""
 
+import itertools
 import threading
 from collections.abc import Iterable
 from typing import Any
@@ -11,6 +12,7 @@ from .arena import MAX_DEPTH, MAX_MOTIFS, MAX_WEIGHT, NODE, ROOT, Motifs, Nodes,
 from .symbols import SYMBOLS, Symbol
 
 SPARE_NODES = 1024
+_versions = itertools.count()
 
 
 class LimitError(PossiblesError):
@@ -26,7 +28,7 @@ class Tree:
 
     def __init__(self, motifs: Motifs | None = None, events: int = 0) -> None:
         self.events = events  # how many symbols have been learnt
-        self.version = 0  # moves with every edit
+        self.version = next(_versions)  # moves with every edit, and no other tree's is the same
         self.lock = threading.RLock()
         self.handle = np.zeros(1, np.uint64)  # the arena's address, for the machine to follow
         self._arenas: list[Nodes] = []
@@ -180,7 +182,7 @@ class Tree:
             raise LimitError(f"a weight runs from 1 to {MAX_WEIGHT:,}")
         with self.lock:
             self.counts[node] = count
-            self.version += 1
+            self.version = next(_versions)
 
     def link(self, node: int) -> None:
         """Hang a new or cut branch from its parent."""
@@ -211,4 +213,4 @@ class Tree:
                 above = self._parents[above]
                 self._sizes[above] += growth
             self.links[self._parents[node], self._symbols[node]] = link
-            self.version += 1
+            self.version = next(_versions)

@@ -133,7 +133,7 @@ async def test_the_status_tells_the_silences_apart():
         for keys, words in (
             ("space", "No output"),
             ("2 3 4", "No output"),
-            ("1", "Shut: every written sound is muted"),
+            ("1", "Shut: every strip is muted"),
             ("space", "Stopped"),
             ("space 1", "No output"),
         ):

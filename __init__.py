@@ -6,6 +6,10 @@ __version__ = "0.1.0"
 class PossiblesError(Exception):
     """Something that a user can put right, worded as one line with the cause and the fix."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """It crosses between processes whatever its `__init__` takes."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
+
 
 def printable(text: object) -> str:
     """`text` with control characters spelt out, so that a name cannot drive the terminal."""

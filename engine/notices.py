@@ -12,6 +12,7 @@ from typing import IO
 from .. import PossiblesError
 from .files import make_private_folder, user_folder
 
+LOG = "possibles"  # the chatter of sound and MIDI libraries has files of its own
 MOST_WAITING = 100  # a program that uses us as a library may never take them
 MOST_LOG_BYTES = 1 << 20
 
@@ -53,13 +54,13 @@ def reporting(what: str) -> Iterator[None]:
         report(error, what)
 
 
-def log_path() -> Path:
-    return user_folder("state") / "possibles.log"
+def log_path(name: str = LOG) -> Path:
+    return user_folder("state") / f"{name}.log"
 
 
-def open_log() -> IO[str]:
+def open_log(name: str = LOG) -> IO[str]:
     """The log, to append to, or else the null device. A long one is first set aside."""
-    path = log_path()
+    path = log_path(name)
     with suppress(OSError):
         if path.stat().st_size > MOST_LOG_BYTES:
             path.replace(path.with_suffix(".old.log"))

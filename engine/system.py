@@ -26,6 +26,11 @@ else:
     PORTAUDIO_FIX = "reinstall the sounddevice package"
     SYSTEM_PLAYERS: list[list[str]] = []
 
+# Keeps a child out of reach of the terminal's signals. On Windows Ctrl+C goes to a whole console.
+DETACHED: dict[str, Any] = {"start_new_session": True}
+if sys.platform == "win32":
+    DETACHED["creationflags"] = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+
 PIPE_BYTES = 4096
 RESTORING_S = 0.2
 
@@ -134,7 +139,7 @@ def is_broken_pipe(error: OSError) -> bool:
     )
 
 
-def on_termination(handle: Callable[[], None]) -> None:
+def on_termination(handle: Callable[[], object]) -> None:
     """Call `handle`, instead of dying, on each signal that asks a program to end."""
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"):
         number = getattr(signal, name, None)

@@ -134,3 +134,10 @@ def onsets(samples, rate, threshold=0.1):
     """The frames at which hits begin: loud, after 20 ms that were not."""
     loud = np.flatnonzero(np.abs(samples).reshape(len(samples), -1).max(axis=1) > threshold)
     return loud[np.diff(loud, prepend=-rate) > 0.02 * rate]
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False

@@ -1,20 +1,18 @@
-"""The inner loops. Importing this module imports numba. Every kernel releases the GIL."""
+"""The inner loops, which run as machine code and free of the GIL."""
 
 import math
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from ..dsp import jit
-from ..dsp.cache import cache_folder
+from ..dsp.machine_code import Family
 from .stimulus import Samples
 
-_FOLDER = cache_folder("analysis", [Path(__file__), Path(jit.__file__)])
-kernel = jit.kernel(_FOLDER)
+ANALYSIS_KERNELS = Family(__name__, [Path(__file__)])
+kernel = ANALYSIS_KERNELS.kernel
+ROW, SPECTRA = (np.float64, 1), (np.complex64, 2)
 
 EPSILON = 1e-12
 FLATNESS_EPSILON = 1e-20
@@ -27,7 +25,9 @@ AT_REST = 1e-12  # what a filter this quiet has left to give is lost in rounding
 ROLLOFF, FLATNESS, FLUX = range(3)
 
 
-def _k_weight(
+# Allowed to reorder these sums, the compiler makes the chain four times as long.
+@kernel(ROW, ROW, ROW, int, int, ROW, fastmath={"contract"})
+def k_weight(
     signal: Samples, taps: Samples, state: Samples, filled: int, hop: int, energies: Samples
 ) -> None:
     """Add the K-weighted energy of `signal` to `energies`, whose first hop is partly `filled`."""
@@ -51,14 +51,7 @@ def _k_weight(
     state[0], state[1], state[2], state[3], state[4], state[5] = x1, x2, u1, u2, y1, y2
 
 
-# Not `kernel`: allowed to reorder those sums, the compiler makes the chain four times as long.
-with jit.caching_in(_FOLDER) as _cache:
-    k_weight: Callable[..., None] = numba.njit(cache=_cache, nogil=True, fastmath={"contract"})(
-        _k_weight
-    )
-
-
-@kernel
+@kernel(ROW, int, int, ROW)
 def frame_levels(run: Samples, size: int, hop: int, levels: Samples) -> None:
     """The unwindowed RMS of each frame."""
     for k in range(len(levels)):
@@ -69,7 +62,7 @@ def frame_levels(run: Samples, size: int, hop: int, levels: Samples) -> None:
         levels[k] = math.sqrt(energy / size)
 
 
-@kernel
+@kernel(ROW, (np.int64, 1), ROW, (np.float32, 2))
 def window_frames(run: Samples, starts: NDArray[np.intp], window: Samples, frames: Samples) -> None:
     """Fill each row of `frames` with the windowed samples from its start."""
     for k in range(len(starts)):
@@ -78,7 +71,7 @@ def window_frames(run: Samples, starts: NDArray[np.intp], window: Samples, frame
             frame[i] = source[i] * window[i]
 
 
-@kernel
+@kernel(SPECTRA, ROW)
 def find_centroids(spectra: NDArray[Any], centroids: Samples) -> None:
     """The magnitude-weighted mean bin of each spectrum, or NaN where it is silent."""
     for k in range(len(centroids)):
@@ -93,7 +86,7 @@ def find_centroids(spectra: NDArray[Any], centroids: Samples) -> None:
         centroids[k] = moment / total if power >= SILENT_POWER else math.nan
 
 
-@kernel
+@kernel(SPECTRA, ROW, ROW, ROW, (np.float64, 2))
 def shape_spectra(
     spectra: NDArray[Any], last: Samples, power: Samples, total_power: Samples, shapes: Samples
 ) -> None:

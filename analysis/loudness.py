@@ -73,20 +73,28 @@ class Integrator:
         whole, filled = divmod(self._filled + block.shape[1], self._hop)
         energies = np.zeros((len(block), whole + 1))
         for channel, state, row in zip(block, self._states, energies, strict=True):
-            signal = np.ascontiguousarray(channel, np.float32 if channel.itemsize <= 4 else float)
+            signal = np.ascontiguousarray(channel, float)
             k_weight(signal, self._taps, state, self._filled, self._hop, row)
         first, *rest = np.einsum("c,ch", weights, energies).tolist()
         self._energies[-1] += first
         self._energies += rest
         self._filled = filled
 
-    def lufs(self) -> float | None:
-        """The gated loudness so far. Less than one block is measured as if silence filled it."""
+    def _blocks(self) -> Samples:
+        """Each block's power. Less than one block is measured as if silence filled it."""
         if len(self._energies) > HOPS_PER_BLOCK:
             blocks = np.convolve(self._energies[:-1], np.ones(HOPS_PER_BLOCK), "valid")
         else:
             blocks = np.array([sum(self._energies)])
-        blocks = blocks / (HOPS_PER_BLOCK * self._hop)
+        return blocks / (HOPS_PER_BLOCK * self._hop)
+
+    def loudest_lufs(self) -> float:
+        """The highest momentary loudness so far."""
+        return OFFSET_DB + 10 * math.log10(max(self._blocks().max(), 1e-30))
+
+    def lufs(self) -> float | None:
+        """The gated loudness so far."""
+        blocks = self._blocks()
         blocks = blocks[blocks > 10 ** ((ABSOLUTE_GATE_LUFS - OFFSET_DB) / 10)]
         if not len(blocks) or not np.isfinite(self._energies).all():
             return None

@@ -46,11 +46,11 @@ def working(verb: str) -> Iterator[Callable[[float], None]]:
 
 def warm_machine() -> None:
     """Compile the machine, if this is its first use, and say why that takes a moment."""
-    from ..engine.machine.compiling import compile_apart, is_compiled
+    from ..engine.machine.compiling import MACHINE_KERNELS
 
-    if not is_compiled():
+    if not MACHINE_KERNELS.is_compiled():
         options.say("Compiling the machine. This takes some seconds, once.")
-        compile_apart()
+        MACHINE_KERNELS.load()
 
 
 def _interrupt() -> None:

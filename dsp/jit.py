@@ -1,70 +1,127 @@
-"""Typed doors to numba. Importing this module imports numba, which is slow."""
+"""What kernels need and numba has no words for, at least without its allocator. Imports numba."""
 
-import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
-import numba
+from llvmlite import ir
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Sums may be reordered so that they vectorise, but NaN and infinity keep their meaning.
-OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "arcp", "nsz"}}
+WORD = ir.IntType(64)
+OPTIONS = {
+    "_nrt": False,  # no allocator
+    "error_model": "numpy",
+    # Sums may be reordered so that they vectorise, but NaN and infinity keep their meaning.
+    "fastmath": {"reassoc", "contract", "arcp", "nsz"},
+}
 
 
-@contextmanager
-def caching_in(folder: Path) -> Iterator[bool]:
-    """Send kernels declared inside to `folder`, and leave the host program's own cache alone.
-
-    Yields their `cache` option: with nowhere to write, numba would refuse to compile them at all.
-    """
-    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        yield os.access(folder, os.W_OK)
-    finally:
-        numba.config.CACHE_DIR = before
-
-
-def kernel(folder: Path) -> Callable[[Function], Function]:
-    """Declare a function that Python calls: compiled, cached in `folder`, and free of the GIL."""
-
-    def declare(function: Function) -> Function:
-        with caching_in(folder) as cache:
-            return cast(Function, numba.njit(cache=cache, nogil=True, **OPTIONS)(function))
-
-    return declare
-
-
-def stage(function: Function) -> Function:
+def stage(function: Function, **options: Any) -> Function:
     """Declare a function that kernels call. It cannot allocate, so it is safe for real time."""
-    register_jitable(_nrt=False, **OPTIONS)(function)
+    register_jitable(**OPTIONS | options, no_cfunc_wrapper=True)(function)
     return function
 
 
+def emit_array(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
+    """The contiguous array whose address and shape are the next words."""
+    array = context.make_array(kind)(context, builder)
+    data = builder.inttoptr(next(words), array.data.type)
+    shape = [next(words) for _ in range(kind.ndim)]
+    strides = [WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))]
+    for length in shape[:0:-1]:
+        strides.insert(0, builder.mul(strides[0], length))
+    context.populate_array(
+        array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None
+    )
+    return array._getvalue()
+
+
 def _floats_at(_: Any, address: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.inttoptr(values[0], context.get_value_type(signature.return_type))
 
-    return numba.types.CPointer(numba.types.float32)(address), emit
+    return types.CPointer(types.float32)(address), emit
 
 
-floats_at = intrinsic(_floats_at)
-"""The `float *` at an integer address. A stage can index this, though it cannot call `carray`."""
+def _record_at(_: Any, address: Any, dtype: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.fence("acquire")
+        return builder.inttoptr(values[0], context.get_value_type(dtype.dtype))
+
+    return dtype.dtype(address, dtype), emit
+
+
+def _array_at(_: Any, address: Any, dtype: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.fence("acquire")
+        return emit_array(context, builder, signature.return_type, iter([values[0], WORD(2**31)]))
+
+    return types.Array(dtype.dtype, 1, "C")(address, dtype), emit
 
 
 def _copy_into(_: Any, target: Any, start: Any, source: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        to = context.make_array(target)(context, builder, arguments[0])
-        of = context.make_array(source)(context, builder, arguments[2])
-        cgutils.raw_memcpy(builder, builder.gep(to.data, [arguments[1]]), of.data, of.nitems, 4)
-        return context.get_dummy_value()
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        to = context.make_array(target)(context, builder, values[0])
+        of = context.make_array(source)(context, builder, values[2])
+        cgutils.raw_memcpy(builder, builder.gep(to.data, [values[1]]), of.data, of.nitems, 4)
 
-    return numba.types.void(target, numba.types.intp, source), emit
+    return types.void(target, types.intp, source), emit
 
+
+def _wipe(_: Any, record: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        cgutils.memset(builder, values[0], WORD(record.size), 0)
+
+    return types.void(record), emit
+
+
+def _emit_call(builder: Any, address: Any, arguments: list[Any]) -> Any:
+    shape = ir.FunctionType(ir.IntType(32), [argument.type for argument in arguments])
+    return builder.call(builder.inttoptr(address, shape.as_pointer()), arguments)
+
+
+def _call(_: Any, address: Any, arguments: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _emit_call(builder, values[0], cgutils.unpack_tuple(builder, values[1]))
+
+    return types.int32(address, arguments), emit
+
+
+def _now_ns(_: Any, clock: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        result = cgutils.alloca_once(builder, WORD)
+        _emit_call(builder, values[0], [result, WORD(0)])
+        return builder.load(result)
+
+    return types.int64(clock), emit
+
+
+def _exchange(_: Any, address: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        word = builder.inttoptr(values[0], WORD.as_pointer())
+        return builder.atomic_rmw("xchg", word, values[1], "seq_cst")
+
+    return types.int64(address, types.int64), emit
+
+
+def _fence(_: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.fence("seq_cst")
+
+    return types.void(), emit
+
+
+floats_at = intrinsic(_floats_at)
+"""`floats_at(address)` is a `float *`. A stage can index this, though it cannot call `carray`."""
+
+record_at = intrinsic(_record_at)
+"""`record_at(address, dtype)` is the record there, with all written before its address was."""
+
+array_at = intrinsic(_array_at)
+"""`array_at(address, dtype)` is likewise the array that begins there, of no particular length."""
 
 copy_into = intrinsic(_copy_into)
 """`target[start : start + len(source)] = source` for contiguous float32, unchecked.
@@ -72,14 +129,17 @@ copy_into = intrinsic(_copy_into)
 As a short loop, LLVM unrolls this before it can vectorise it, and copies one sample at a time.
 """
 
-
-def _wipe(_: Any, record: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        cgutils.memset(builder, arguments[0], cgutils.intp_t(record.size), 0)
-        return context.get_dummy_value()
-
-    return numba.types.void(record), emit
-
-
 wipe = intrinsic(_wipe)
-"""Inside a kernel, set every byte of a record to zero."""
+"""`wipe(record)` sets its every byte to zero."""
+
+call = intrinsic(_call)
+"""`call(address, words)` calls the C function there with a tuple of 64-bit words."""
+
+now_ns = intrinsic(_now_ns)
+"""`now_ns(clock)` calls a C function of the shape `f(int64 *ns, NULL)`."""
+
+exchange = intrinsic(_exchange)
+"""`exchange(address, value)` stores a word and returns the one before, in one atomic step."""
+
+fence = intrinsic(_fence)
+"""No read or write crosses `fence()`, on ARM either."""

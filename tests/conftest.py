@@ -6,8 +6,9 @@ from contextlib import ExitStack, closing
 import pytest
 from hypothesis import settings
 
+from possibles.analysis.kernels import ANALYSIS_KERNELS
 from possibles.engine import notices
-from possibles.engine.machine.compiling import compile_apart
+from possibles.engine.machine.compiling import MACHINE_KERNELS
 from support.components import SoundServer
 from support.terminal import Terminal
 
@@ -26,7 +27,8 @@ def signals():
 @pytest.fixture(autouse=True, scope="session")
 def compiled():
     """Once, or else every instrument that a test opens would start a compiler of its own."""
-    compile_apart()
+    MACHINE_KERNELS.load()
+    ANALYSIS_KERNELS.load()
 
 
 @pytest.fixture(autouse=True)

@@ -1,28 +1,28 @@
-"""Makes a file into a table that can take a built-in voice's place. Nothing here is compiled."""
+"""Makes a file into a table that can take a built-in voice's place."""
 
 import math
 from pathlib import Path
 
 import numpy as np
 import soxr
+from numpy.typing import NDArray
 
 from ... import printable
 from ...analysis.audio import OneShot, read_one_shot
 from ...analysis.blocks import AudioError
 from ...analysis.loudness import (
-    ABSOLUTE_GATE_LUFS,
     HOP_S,
     HOPS_PER_BLOCK,
-    OFFSET_DB,
-    k_weighting,
+    Integrator,
+    integrated_lufs,
     normalising_gain,
 )
 from ...analysis.meter import UNDER_THE_GATE
 from ...analysis.phrase import PHRASE_RATE, PHRASE_VOICES, hidden_fault, play_phrase
 from ...analysis.stimulus import Samples
 from ...analysis.vetting import mix_down, vet
-from .voice import LONGEST_S, Table
 
+LONGEST_S = 10.0  # no table rings for longer
 LEAD_S = 0.002  # from silence to a first frame that is at the peak
 CLOSE_S = 0.01
 CUT_S = 0.5
@@ -40,7 +40,7 @@ FOLDS = {
 }
 
 
-def fit(path: Path, own: Samples, rate: int) -> Table:
+def fit(path: Path, own: Samples, rate: int) -> NDArray[np.float32]:
     """The file as (channels, frames) at `rate`, as loud as `own`. An error begins with the path."""
     shot = read_one_shot(path, READ_S)
     if reason := _fault(shot):
@@ -60,8 +60,7 @@ def _fault(shot: OneShot) -> str:
     verdict = hidden_fault(shot.whole) or vet(phrase, PHRASE_VOICES)
     if verdict.quarantine:
         return verdict.detail
-    is_heard = _loudest_lufs(mix_down(phrase)[np.newaxis], PHRASE_RATE) > ABSOLUTE_GATE_LUFS
-    return "" if is_heard else UNDER_THE_GATE
+    return UNDER_THE_GATE if integrated_lufs(mix_down(phrase), PHRASE_RATE) is None else ""
 
 
 def _fold(table: Samples) -> Samples:
@@ -91,23 +90,9 @@ def _rise(frames: int) -> Samples:
 
 
 def _heard_lufs(table: Samples, rate: int) -> float:
-    """A strip sends a mono table to both sides."""
-    return _loudest_lufs(table, rate) + 10 * math.log10(2 / len(table))
-
-
-def _loudest_lufs(table: Samples, rate: int) -> float:
-    """The highest momentary loudness. Integrating would count a long tail as quietness.
-
-    It filters in the spectrum, since compiling the meter's kernel would stall the keys.
-    """
-    hop = round(HOP_S * rate)
-    block = HOPS_PER_BLOCK * hop
-    size = 1 << (table.shape[1] + block).bit_length()
-    spectrum = np.fft.rfft(table.astype(np.float64), size)
-    z = np.exp(2j * np.pi * np.fft.rfftfreq(size))
-    for numerator, denominator in k_weighting(rate):
-        spectrum *= np.polyval(numerator, z) / np.polyval(denominator, z)
-    power = np.square(np.fft.irfft(spectrum, size)).sum(axis=0)
-    hops = np.add.reduceat(power, np.arange(0, size, hop))
-    loudest = np.convolve(hops, np.ones(HOPS_PER_BLOCK), "valid").max() / block
-    return OFFSET_DB + 10 * math.log10(max(loudest, 1e-30))
+    """The highest momentary loudness. Integrating would count a long tail as quietness."""
+    loudness = Integrator(rate)
+    loudness.feed(table)
+    loudness.feed(np.zeros((len(table), int((HOPS_PER_BLOCK + 1) * HOP_S * rate))))
+    sides = 2 / len(table)  # a strip sends a mono table to both
+    return loudness.loudest_lufs() + 10 * math.log10(sides)

@@ -11,15 +11,12 @@ from ... import PossiblesError
 from ...dsp.voices import print_voice
 from ..tree import SOUNDS, Symbol
 
-LONGEST_S = 10.0  # no table rings for longer
 KEPT_SAMPLES = 4 * len(SOUNDS)
-
-Table = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
 class Voice:
-    table: Table  # (variants, channels, frames), C-contiguous
+    table: NDArray[np.float32]  # (variants, channels, frames), C-contiguous
     trouble: str | None = None  # why this is the built-in voice and not the sample asked for
     sample: Path | None = None  # the one asked for
 
@@ -52,7 +49,7 @@ def built_in(sound: Symbol, rate: int) -> Voice:
 
 @lru_cache(maxsize=KEPT_SAMPLES)
 def _sampled(sound: Symbol, sample: Path, _identity: str, rate: int) -> Voice:
-    from .fitting import fit
+    from .fitting import fit  # late: the built-in voices need no decoder
 
     own = built_in(sound, rate).table
     try:

@@ -3,27 +3,27 @@
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 
-from ...dsp.jit import stage
-from ...dsp.layout import DELAY_FRAMES, MIX, RACK
+from ...dsp.jit import array_at, fence, record_at, stage
+from ...dsp.layout import DELAY_FRAMES, MIX, QUANTUM, RACK
 from ...dsp.rack import strike
 from ..tree.arena import MAX_DEPTH, NODE, ROOT
 from ..tree.symbols import Symbol
 from ..tree.walk import descend, draw, lean, step
 from .layout import CELL, CELL_RING, DECK, NOTHING, TABLE
-from .native import array_at, fence, record_at
 
 REST = int(Symbol.REST)
 
 for _law in (lean, draw, descend, step):
-    register_jitable(_nrt=False, error_model="numpy", fastmath=False)(_law)
+    stage(_law, fastmath=False)
 
 
 @stage
 def take_requests(machine: Any, at_bar_line: bool) -> None:
     """Do what the hand has asked of the reader, if its time has come."""
-    resets, homes, cued = machine.resets_asked, machine.homes_asked, machine.cued
+    resets, homes = machine.resets_asked, machine.homes_asked
+    fence()
+    cued = machine.cued
     if resets != machine.resets_done:
         machine.resets_done = resets
         machine.bar, machine.slot, machine.reader = 0, 0, ROOT
@@ -41,6 +41,7 @@ def speak(machine: Any, header: Any, offset: int) -> float:
     deck = record_at(machine.deck, DECK)
     nodes = array_at(array_at(deck.handle, np.uint64)[0], NODE)
     reader = machine.reader if _is_held(nodes, machine.reader) else ROOT
+    # A link's value is the address of what is read next, which orders those two reads on ARM.
     node, seam, machine.generator = step(
         nodes["children"], nodes["count"], reader, deck.bias, machine.generator
     )
@@ -79,10 +80,14 @@ def _is_held(nodes: Any, node: int) -> bool:
 
 @stage
 def _strike(machine: Any, deck: Any, symbol: int, offset: int) -> None:
-    table = record_at(deck.tables[symbol], TABLE)
-    if table.samples and table.variants and table.channels and table.frames:
+    tables = deck.tables
+    if not tables:
+        return
+    table = array_at(tables, TABLE)[symbol]
+    if table.variants and table.channels and table.frames:
         variant = machine.hits[symbol] % table.variants
         address = np.int64(table.samples) + variant * table.channels * table.frames * 4
         rack = record_at(machine.rack, RACK)
         strike(rack, symbol, address, table.channels, table.frames, offset)
+        table.rings_until = machine.clock + table.frames + 2 * QUANTUM
         machine.hits[symbol] += 1

@@ -1,35 +1,21 @@
-"""Fills the kernel's cache in another process: compiling holds the GIL for seconds."""
+"""The machine's family of kernels, and how the instrument comes by any family without numba."""
 
-import os
-from contextlib import suppress
 from pathlib import Path
 
-from ...dsp.cache import cache_folder
-from ..system import start_module
+from ...dsp.machine_code import Family
+from .. import children
 
 _ROOT = Path(__file__).parents[2]
 _SOURCES = [
     *_ROOT.glob("dsp/*.py"),
     *(_ROOT / "engine/tree" / f"{name}.py" for name in ("arena", "symbols", "walk")),
-    *(_ROOT / "engine/machine" / f"{name}.py" for name in ("cells", "kernel", "layout", "native")),
+    *(_ROOT / "engine/machine" / f"{name}.py" for name in ("cells", "kernel", "layout")),
 ]
-KERNEL_CACHE = cache_folder("machine", _SOURCES)
-_DONE = KERNEL_CACHE / "done"
+MACHINE_KERNELS = Family(f"{__package__}.kernel", _SOURCES)
+
+is_compiled = MACHINE_KERNELS.is_compiled
 
 
-def is_compiled() -> bool:
-    return os.access(_DONE, os.R_OK)
-
-
-def compile_apart() -> None:
-    """Wait until the cache is filled. If that fails, importing the kernel compiles it instead."""
-    if not is_compiled() and os.access(KERNEL_CACHE, os.W_OK):
-        with suppress(OSError):
-            start_module(__spec__.name).wait()
-
-
-if __name__ == "__main__":
-    from .machine import Ticket
-
-    Ticket().run_silent_clock()
-    _DONE.touch()
+def load_kernels(family: Family = MACHINE_KERNELS) -> None:
+    """Load a family. If it must be compiled a child does that, which spares our GIL and memory."""
+    family.load(children.call)

@@ -9,22 +9,20 @@ import math
 from typing import Any
 
 import numpy as np
-from numba import cfunc, types
 
-from ...dsp.jit import OPTIONS, caching_in, floats_at, kernel, stage
-from ...dsp.layout import DELAY_FRAMES, MIX, QUANTUM, RACK
+from ...dsp.jit import call, exchange, fence, floats_at, now_ns, record_at, stage
+from ...dsp.layout import DELAY_FRAMES, MIN_RATE, MIX, QUANTUM, RACK
 from ...dsp.rack import render
 from .cells import speak, take_requests
-from .compiling import KERNEL_CACHE
-from .layout import DECK, HEADER, MACHINE, TICKET
-from .native import call, fence, now_ns, record_at
+from .compiling import MACHINE_KERNELS
+from .layout import DECK, HEADER, MACHINE, SILENT_BLOCK_S, TICKET
 
 PA_CONTINUE = 0
+PA_LONG = 0xFFFFFFFF  # its `unsigned long` is 32 bits on Windows, and no wider value is used
 PA_OUTPUT_UNDERFLOW = 4
 FASTEST_DRIFT = 2e-4  # between a sound card's clock and the computer's
 LATE_S = 0.02  # a call that is later than its latency by this much has let the buffer run dry
 CATCH_UP_S = 0.25  # the silent clock skips a longer stall, so that no clump of hits follows it
-SILENT_BLOCK_S = 0.005
 
 
 @stage
@@ -52,7 +50,8 @@ def _advance(machine: Any, header: Any) -> None:
             if frames:
                 address = np.int64(machine.audio_rings[ring]) + header.frames % frames * 8
                 _interleave(machine.quantum, 0, QUANTUM, address)
-        fence()
+    fence()  # whoever sees the counts move also sees all that they count
+    if audible or header.audible:
         header.frames += QUANTUM
     header.audible = audible
     machine.clock += QUANTUM
@@ -79,18 +78,33 @@ def _follow_time(machine: Any, rate: int, ticket: Any, frames: int, dropped: boo
     ticket.granted_calls += 1
 
 
-def _callback(_: int, output: int, frames: int, __: int, status: int, userdata: int) -> int:
+@MACHINE_KERNELS.kernel(int, int, int, int, int, int)
+def callback(_: int, output: int, frames: int, __: int, status: int, userdata: int) -> int:
+    """PortAudio's PaStreamCallback. One caller at a time runs the machine; any other is silent."""
+    frames &= PA_LONG
     ticket = record_at(userdata, TICKET)
     ticket.calls += 1
-    granted = ticket.machine
-    out = floats_at(output)
-    if not granted:
+    granted, is_filled = ticket.machine, False
+    if granted and not exchange(granted, 1):
+        fence()
+        machine = record_at(granted, MACHINE)
+        is_barred = machine.barred
+        fence()
+        if not is_barred and machine.rack:
+            _fill(machine, ticket, output, frames, status & PA_OUTPUT_UNDERFLOW != 0)
+            is_filled = True
+        exchange(granted, 0)
+    if not is_filled:
+        out = floats_at(output)
         for index in range(frames * ticket.channels):
             out[index] = 0.0
-        return PA_CONTINUE
-    machine = record_at(granted, MACHINE)
+    return PA_CONTINUE
+
+
+@stage
+def _fill(machine: Any, ticket: Any, output: int, frames: int, dropped: bool) -> None:
+    out = floats_at(output)
     header = record_at(machine.header, HEADER)
-    dropped = status & PA_OUTPUT_UNDERFLOW != 0
     machine.dropouts += dropped and header.audible
     _follow_time(machine, header.rate, ticket, frames, dropped)
     done = 0
@@ -106,35 +120,24 @@ def _callback(_: int, output: int, frames: int, __: int, status: int, userdata: 
                 out[done + n] = (machine.quantum[0, start + n] + machine.quantum[1, start + n]) / 2
         machine.unread -= count
         done += count
-    return PA_CONTINUE
 
 
-with caching_in(KERNEL_CACHE) as _cache:
-    # PortAudio's PaStreamCallback, with its pointers as plain words. Its `unsigned long` is 32 bits
-    # on Windows; elsewhere the low half of the register is all that it uses.
-    _signature = types.intc(
-        types.intp, types.intp, types.uint32, types.intp, types.uint32, types.intp
-    )
-    callback = cfunc(_signature, cache=_cache, _nrt=False, **OPTIONS)(_callback)
-
-
-@kernel(KERNEL_CACHE)
-def silent_clock(function: int, userdata: int, scratch: Any, sleep: int, lock: int) -> None:
+@MACHINE_KERNELS.kernel(int, int, int, int, int)
+def silent_clock(function: int, userdata: int, scratch: int, sleep: int, lock: int) -> int:
     """Call the callback as a device would, free of the GIL, until the ticket is revoked."""
-    ticket = record_at(userdata, TICKET)
-    granted = ticket.machine
-    if not granted:
-        return
-    machine = record_at(granted, MACHINE)
-    rate = record_at(machine.header, HEADER).rate
-    frames = min(len(scratch), int(SILENT_BLOCK_S * rate))
     next_s = 0.0
-    while ticket.machine:
+    while True:
+        granted = record_at(userdata, TICKET).machine
+        if not granted:
+            return 0
+        machine = record_at(granted, MACHINE)
+        rate = record_at(machine.header, HEADER).rate or MIN_RATE
+        frames = int(SILENT_BLOCK_S * rate)
         now_s = now_ns(machine.clock_function) * 1e-9
         if now_s - next_s > CATCH_UP_S:
             next_s = now_s
         if now_s >= next_s:
-            call(function, (0, np.int64(scratch.ctypes.data), frames, 0, 0, userdata))
+            call(function, (0, scratch, frames, 0, 0, userdata))
             next_s += frames / rate
         else:
             call(sleep, (lock, int((next_s - now_s) * 1e6) + 1, 0))

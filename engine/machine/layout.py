@@ -8,6 +8,7 @@ from ..tree import SOUNDS
 ADDRESS = np.uint64
 NOTHING = -1  # the symbol of a cell in which an empty tree was walked
 ENDLESS = -1
+SILENT_BLOCK_S = 0.005
 
 
 def _record(*fields: tuple[object, ...]) -> np.dtype[np.void]:
@@ -15,14 +16,20 @@ def _record(*fields: tuple[object, ...]) -> np.dtype[np.void]:
 
 
 # A voice, printed: float32 samples of shape (variants, channels, frames).
-TABLE = _record(("samples", ADDRESS), ("variants", "i8"), ("channels", "i8"), ("frames", "i8"))
+TABLE = _record(
+    ("samples", ADDRESS),
+    ("variants", "i8"),
+    ("channels", "i8"),
+    ("frames", "i8"),
+    ("rings_until", "i8"),  # by the machine's clock; the callback writes it
+)
 
 # A score as the machine reads it. Python writes all of it.
 DECK = _record(
     ("serial", "i8"),
     ("handle", ADDRESS),  # of the word that holds the arena's address
     ("mix", ADDRESS),
-    ("tables", ADDRESS, (len(SOUNDS),)),
+    ("tables", ADDRESS),  # of one for each sound; 0 until the deck is loaded
     ("bias", "f8"),
     ("cells_per_beat", "i8"),
     ("cells_per_bar", "i8"),
@@ -60,7 +67,9 @@ HEADER = _record(
 )
 
 MACHINE = _record(
+    ("entered", "i8"),  # 1 while a caller is inside. It comes first, to share the record's address
     # Written by Python.
+    ("barred", "?"),  # callers get silence, so that Python may write any field
     ("playing", "?"),
     ("bpm", "f8"),
     ("cued", ADDRESS),  # the deck to take up at the next bar line

@@ -1,25 +1,31 @@
 """The machine as Python sees it: a transport, and tickets for those who call the callback."""
 
 import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ... import PossiblesError
 from ...dsp.layout import MAX_RATE, MIN_RATE, QUANTUM, new_rack
-from ..kit.voice import LONGEST_S
+from ...dsp.machine_code import fence
 from ..system import native_clock, native_sleep
 from ..tree.walk import WORD, new_seed
-from .deck import Deck
-from .layout import ENDLESS, MACHINE, TICKET
+from .compiling import MACHINE_KERNELS
+from .deck import Deck, Tables
+from .layout import ENDLESS, MACHINE, SILENT_BLOCK_S, TICKET
 from .rings import GUARD_FRAMES, AudioRing, Rings
 
 _native_sleep = cache(native_sleep)
+_kernel = cache(MACHINE_KERNELS.function)
 
 
 class Machine:
-    """Plays a deck. Making one is quick; `tune` must come before the first ticket is granted.
+    """Plays a deck. Its methods are safe in any order and from any thread, whoever is calling it.
 
     `rings` receive what it sounds, and so does a private ring of `memory_s` seconds, `self.memory`.
     """
@@ -36,14 +42,14 @@ class Machine:
         self.rings = rings or Rings()
         self.memory: AudioRing | None = None
         self.tuned_at_frame = 0  # what the rings hold from before this had another rate
-        self.was_granted = False  # until then, nothing that it lets go of can be in use
         self._records = np.zeros(1, MACHINE)
         self._state: np.void = self._records[0]
         self.address: int = self._records.ctypes.data
         self._shares_audio, self._memory_s = rings is not None, memory_s
-        self._decks = {deck}
-        self._ringing: list[tuple[int, object]] = []
-        self._loading = threading.RLock()
+        self._decks = WeakSet([deck])  # all that a new rate must be printed for
+        self._retired: list[tuple[int, Deck | Tables]] = []  # each with the clock at that time
+        self._loading = threading.Lock()  # held for long
+        self._lock = threading.Lock()  # held briefly
         self._state["deck"] = self._state["cued"] = deck.address
         self._state["generator"] = new_seed() if seed is None else seed & WORD
         self._state["last_cell"] = ENDLESS
@@ -58,6 +64,7 @@ class Machine:
 
     @playing.setter
     def playing(self, playing: bool) -> None:
+        fence()
         self._state["playing"] = playing
 
     @property
@@ -88,73 +95,114 @@ class Machine:
 
     def go_home(self) -> None:
         """Send the reader to the root: at the next bar line or, if stopped, at once from bar 0."""
+        fence()
         self._state["homes_asked" if self.playing else "resets_asked"] += 1
 
     def cue(self, deck: Deck) -> None:
-        """Take up a deck that has been loaded, when `go_home` would."""
-        self.deck = deck
-        self._state["cued"] = deck.address
+        """Take up a deck when `go_home` would. It is walked in silence until it has been loaded."""
+        with self._lock:
+            self._decks.add(deck)
+            replaced, self.deck = self.deck, deck
+            fence()
+            self._state["cued"] = deck.address
+            self._retire(replaced)
         if not self.playing:
             self.go_home()
 
     def load(self, deck: Deck) -> None:
-        """Print a deck's voices, each to be heard from its next hit. Slow, and safe in a thread."""
+        """Print a deck's voices, each to be heard from its next hit. Slow."""
         with self._loading:
-            self._decks.add(deck)
+            with self._lock:
+                self._decks.add(deck)
             if self.rate:
-                self._let_ring(deck.load(self.rate))
+                self._print(deck, self.rate)
 
     def tune(self, rate: int) -> None:
-        """Make ready to sound at `rate`. No ticket may be running."""
+        """Make ready to sound at `rate`. Until the first time, callers get silence."""
         with self._loading:
             if rate == self.rate:
                 return
             if not MIN_RATE <= rate <= MAX_RATE:
                 raise PossiblesError(f"a sample rate runs from {MIN_RATE} to {MAX_RATE} Hz")
-            for deck in self._decks:
-                deck.load(rate)
-            self._rack = new_rack(rate)
-            self._state["rack"] = self._rack.ctypes.data
-            self._state["frames_to_cell"] *= rate / (self.rate or rate)
-            self._state["unread"] = 0
-            self._ringing.clear()
-            self.tuned_at_frame = self.rings.audio.end
+            with self._lock:
+                decks = list(self._decks)
+            for deck in decks:
+                self._print(deck, rate)
+            rack, memory = new_rack(rate), None
             if self._memory_s:
                 frames = (int(self._memory_s * rate) + GUARD_FRAMES) // QUANTUM * QUANTUM + QUANTUM
                 # Filled, not just reserved, so that the callback never waits for a fresh page.
-                self.memory = AudioRing(np.full((frames, 2), 0, np.float32), self.rings.header)
-            for slot, ring in enumerate([self._shares_audio and self.rings.audio, self.memory]):
-                if ring:
-                    self._state["audio_rings"][slot] = ring.samples.ctypes.data
-                    self._state["audio_ring_frames"][slot] = len(ring.samples)
-            self.rings.header["rate"] = rate
+                memory = AudioRing(np.full((frames, 2), 0, np.float32), self.rings.header)
+            with self._alone():
+                self._rack, self.memory = rack, memory
+                self._state["rack"] = rack.ctypes.data
+                self._state["frames_to_cell"] *= rate / (self.rate or rate)
+                self._state["unread"] = 0
+                self.tuned_at_frame = self.rings.audio.end
+                for slot, ring in enumerate([self._shares_audio and self.rings.audio, memory]):
+                    if ring:
+                        self._state["audio_rings"][slot] = ring.samples.ctypes.data
+                        self._state["audio_ring_frames"][slot] = len(ring.samples)
+                self.rings.header["rate"] = rate
 
     def tidy(self) -> None:
         """Free the decks and tables that the callback has finished with."""
-        if not self._loading.acquire(blocking=False):
-            return
-        clock = self._state["clock"]
-        if not self.was_granted or self._state["deck"] == self.deck.address:
-            for deck in [deck for deck in self._decks if deck.serial < self.deck.serial]:
-                self._decks.remove(deck)
-                self._let_ring(deck)
-        self._ringing = [(until, held) for until, held in self._ringing if until > clock]
-        self._loading.release()
+        if self._retired and not self._state["clock"]:
+            with self._alone():
+                if not self._state["clock"]:  # it has never run, and so needs none of them
+                    self._state["deck"] = self._state["cued"]
+                    self._retired.clear()
+        with self._lock:
+            self._retired = [each for each in self._retired if self._is_needed(*each)]
 
-    def _let_ring(self, held: object) -> None:
-        if self.was_granted:
-            until = int(self._state["clock"]) + int((LONGEST_S + 1) * self.rate)
-            self._ringing.append((until, held))
+    def _print(self, deck: Deck, rate: int) -> None:
+        replaced = deck.load(rate)
+        with self._lock:
+            self._retire(replaced)
+
+    def _retire(self, held: Deck | Tables) -> None:
+        fence()
+        self._retired.append((int(self._state["clock"]), held))
+
+    def _is_needed(self, retired_at: int, held: Deck | Tables) -> bool:
+        clock = int(self._state["clock"])
+        if clock < retired_at + 2 * QUANTUM:  # a quantum that has read its address may be under way
+            return True
+        fence()
+        if isinstance(held, Deck):
+            if held.address == self._state["deck"]:
+                return True
+            fence()
+            held = held.tables
+        return bool((held.records["rings_until"] > clock).any())
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """Keep callers out. This waits for the end of a call under way, and no call ever waits."""
+        with self._lock:
+            self._state["barred"] = True
+            try:
+                fence()
+                while self._state["entered"]:
+                    time.sleep(0.0005)
+                fence()
+                yield
+            finally:
+                fence()
+                self._state["barred"] = False
 
 
 class Ticket:
-    """One caller's right to run a machine. Without it the callback gives that caller silence."""
+    """One caller's right to run a machine. Without it the callback gives that caller silence.
+
+    Whoever gives its address to a stream keeps it until that stream is closed.
+    """
 
     def __init__(self, channels: int = 2) -> None:
         self._record = np.zeros(1, TICKET)
         self._record["channels"] = self.channels = channels
         self.address: int = self._record.ctypes.data
-        self._machine: Machine | None = None
+        self._machines: set[Machine] = set()  # a call may outlast its grant
 
     @property
     def calls(self) -> int:
@@ -162,8 +210,9 @@ class Ticket:
 
     def grant(self, machine: Machine, latency_s: float = 0.0) -> None:
         """`latency_s` is how long this caller's frames take to be heard."""
-        self._machine, machine.was_granted = machine, True
+        self._machines.add(machine)
         self._record["latency_s"], self._record["granted_calls"] = latency_s, 0
+        fence()
         self._record["machine"] = machine.address
 
     def revoke(self) -> None:
@@ -171,15 +220,17 @@ class Ticket:
 
     def pull(self, frames: int) -> NDArray[np.float32]:
         """Call the callback now, for the next frames: (frames, channels). Frees the GIL."""
-        from .kernel import callback
-
         out = np.empty((frames, self.channels), np.float32)
-        callback.ctypes(0, out.ctypes.data, frames, 0, 0, self.address)
+        _kernel("callback", 6)(0, out.ctypes.data, frames, 0, 0, self.address)
         return out
 
     def run_silent_clock(self) -> None:
         """Call it in real time, as a device would, until this ticket is revoked."""
-        from .kernel import callback, silent_clock
+        scratch = np.empty((int(SILENT_BLOCK_S * MAX_RATE), self.channels), np.float32)
+        run = _kernel("silent_clock", 5)
+        run(callback_address(), self.address, scratch.ctypes.data, *_native_sleep())
 
-        scratch = np.empty((1024, self.channels), np.float32)
-        silent_clock(callback.address, self.address, scratch, *_native_sleep())
+
+def callback_address() -> int:
+    """Of the PaStreamCallback, whose `userdata` is a ticket's address."""
+    return MACHINE_KERNELS.address("callback")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...dsp.machine_code import fence
 from ..tree import Symbol
 from ..tree.symbols import SYMBOLS
 from .layout import CELL, CELL_RING, HEADER, NOTHING
@@ -56,6 +57,7 @@ class AudioRing:
 
     def read(self, start: int, end: int) -> NDArray[np.float32]:
         """A copy of those frames. It is good if `start` is still no older than `self.start`."""
+        fence()
         first = start % len(self.samples)
         head = self.samples[first : first + end - start]
         return np.concatenate([head, self.samples[: end - start - len(head)]])
@@ -82,6 +84,7 @@ class Rings:
     def cells_after(self, number: int) -> list[Cell]:
         """The cells that have been reported since the one of that number, oldest first."""
         newest = int(self.header["cells"])
+        fence()
         cells = []
         for wanted in range(max(number, newest - CELL_RING + 2) + 1, newest + 1):
             cell = Cell(*self.cell_ring[wanted % CELL_RING].item())

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ... import PossiblesError
 from ..machine import Machine, Ticket
-from ..machine.compiling import KERNEL_CACHE, compile_apart, is_compiled
+from ..machine.compiling import is_compiled, load_kernels
 from ..preferences import mistake
 from ..system import SYSTEM_PLAYERS, promptly
 from .devices import NO_DEVICE, NoPortAudioError, UnknownDeviceError
@@ -103,11 +103,10 @@ class Output:
         self.speaker.close(CLOSING_S)
 
     def _serve(self) -> None:
-        compile_apart()
-        if self._closed:
-            return
         try:
             self._load_kernel()
+            if self._closed:
+                return
             self._settle_on_a_device()
             self.machine.tune(device.rate if (device := self.speaker.device) else SILENT_RATE)
             self._mind_the_player()
@@ -138,9 +137,7 @@ class Output:
 
     def _load_kernel(self) -> None:
         try:
-            Ticket().run_silent_clock()  # without a grant this only loads it
-        except OSError as error:
-            raise PossiblesError(f"cannot write to {KERNEL_CACHE}: {error.strerror}") from error
+            load_kernels()
         finally:
             self.compiling = False
 

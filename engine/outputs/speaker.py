@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...dsp.layout import MAX_RATE, MIN_RATE
-from ..machine import Ticket
+from ..machine import Ticket, callback_address
 from ..system import promptly
 from .devices import (
     NO_DEVICE,
@@ -137,8 +137,6 @@ def _find(wish: str | None) -> Device:
 
 def _open_stream(sounddevice: Any, device: Device, ticket: Ticket, latency_s: float) -> Any:
     """sounddevice's route for library authors: a C callback with its `userdata`."""
-    from ..machine.kernel import callback
-
     # Below its own figure a device runs dry: Windows' default, MME, asks for 90 ms.
     least_s = sounddevice.query_devices(device.index)["default_low_output_latency"]
     return sounddevice._StreamBase(
@@ -148,7 +146,7 @@ def _open_stream(sounddevice: Any, device: Device, ticket: Ticket, latency_s: fl
         channels=ticket.channels,
         dtype="float32",
         latency=max(latency_s, least_s),
-        callback=callback.address,
+        callback=callback_address(),
         userdata=sounddevice._ffi.cast("void *", ticket.address),
         wrap_callback=None,
     )

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ... import PossiblesError
+from ...dsp.machine_code import fence
 from .arena import MAX_DEPTH, MAX_MOTIFS, MAX_WEIGHT, NODE, ROOT, Motifs, Nodes, pack, unpack
 from .symbols import SYMBOLS, Symbol
 
@@ -41,6 +42,7 @@ class Tree:
         arena[: len(nodes)] = nodes
         # The machine may be inside the old one. All of those together are smaller than the new.
         self._arenas.append(arena)
+        fence()
         self.handle[0] = arena.ctypes.data
         # A memoryview reads one value several times faster than an array does.
         views: dict[str, Any] = {name: arena[name].data for name in NODE.names or ()}
@@ -212,5 +214,6 @@ class Tree:
             while above != ROOT:
                 above = self._parents[above]
                 self._sizes[above] += growth
+            fence()
             self.links[self._parents[node], self._symbols[node]] = link
             self.version = next(_versions)

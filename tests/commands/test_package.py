@@ -3,7 +3,6 @@ import time
 import tomllib
 from pathlib import Path
 
-from possibles.dsp.jit import kernel
 from possibles.engine.system import native_clock, native_sleep
 
 ROOT = Path(__file__).parents[2]
@@ -27,10 +26,3 @@ def test_the_callbacks_clock_and_sleep_are_this_pythons_own():
     assert [sleep(lock, 50_000, 0) for _ in range(2)] == [1, 0]  # it takes the lock, then waits
     assert read(ctypes.byref(now_ns), None) == 0
     assert before_ns + 30_000_000 < now_ns.value <= time.perf_counter_ns()
-
-
-def test_with_nowhere_to_cache_a_kernel_is_compiled_and_kept_nowhere(tmp_path):
-    (file := tmp_path / "file").touch()
-    double = kernel(file / "cache")(lambda x: 2 * x)
-    assert double(21) == 42
-    assert double.stats.cache_path is None

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from possibles.analysis.pipeline import analyze_voice_file
 from possibles.engine.kit import load_voice
-from possibles.engine.kit.voice import LONGEST_S
+from possibles.engine.kit.fitting import LONGEST_S
 from possibles.engine.tree import SOUNDS, Symbol
 from support.signals import RATE, amplitude_at, between, rms, sine, spectrum
 
@@ -143,7 +143,7 @@ def test_a_file_is_read_again_only_when_it_has_changed(tmp_path, write, hit):
     assert table(write(path, hit(100, 0.6)), KICK).shape[1] > 0.5 * RATE
 
 
-def test_built_in_voices_need_no_decoder_and_samples_compile_nothing(write, hit):
+def test_built_in_voices_need_no_decoder_and_samples_need_no_numba(write, hit):
     script = """
 import sys, pathlib
 from possibles.engine.kit import load_voice
@@ -151,7 +151,6 @@ from possibles.engine.tree import Symbol
 load_voice(Symbol.KICK, None, 48000)
 assert not {"soundfile", "numba"} & set(sys.modules)
 assert not load_voice(Symbol.KICK, pathlib.Path(sys.argv[1]), 44100).trouble
-from possibles.analysis import kernels
-assert not any(getattr(kernel, "signatures", None) for kernel in vars(kernels).values())
+assert "numba" not in sys.modules
 """
     subprocess.run([sys.executable, "-P", "-c", script, write("hit.wav", hit(90))], check=True)

@@ -5,7 +5,6 @@ from types import SimpleNamespace
 import pytest
 
 from possibles.cli import main
-from possibles.engine.machine.compiling import compile_apart
 
 
 @pytest.fixture
@@ -18,8 +17,8 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def possibles(folder, monkeypatch, capfd):
-    """Run a command in this process, which spares each test the loading of numba."""
-    compile_apart()  # or the first command would say that it is compiling
+    """Run a command in this process, which spares each test the start of another."""
+
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     monkeypatch.setenv("COLUMNS", "80")
 

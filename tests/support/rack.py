@@ -5,28 +5,26 @@ from pathlib import Path
 import numpy as np
 
 from possibles import dsp
-from possibles.dsp.cache import cache_folder
-from possibles.dsp.jit import kernel
-from possibles.dsp.layout import MIX, QUANTUM, new_rack
+from possibles.dsp.layout import MIX, QUANTUM, RACK, new_rack
+from possibles.dsp.machine_code import Family
 from possibles.dsp.rack import render, strike
 from support.signals import RATE
 
 NEUTRAL = {"gain": 1, "pan": 0, "master": 1, "drive": 0, "glue": 0, "reverb": 0, "dry": 0}
 DEFAULT = NEUTRAL | {"master": 0.9, "glue": 0.65, "reverb": 0.15}
-SOURCES = [*Path(dsp.__file__).parent.glob("*.py"), Path(__file__)]
+FAMILY = Family(__name__, [*Path(dsp.__file__).parent.glob("*.py"), Path(__file__)])
 
 
-@kernel(cache_folder("test-rack", SOURCES))
-def run(racks, mixes, hits, sounding, out):
-    """Fill `out`, shaped (quanta, 2, QUANTUM), and count the quanta that were audible."""
-    audible = hit = 0
+@FAMILY.kernel((RACK, 1), (MIX, 1), (np.int64, 2), int, (np.float32, 3), (np.bool_, 1))
+def run(racks, mixes, hits, sounding, out, audible):
+    """Fill `out`, shaped (quanta, 2, QUANTUM), and say which quanta were audible."""
+    hit = 0
     for quantum in range(len(out)):
         while hit < len(hits) and hits[hit, 0] < (quantum + 1) * QUANTUM:
             offset = hits[hit, 0] % QUANTUM
             strike(racks[0], hits[hit, 1], hits[hit, 2], hits[hit, 3], hits[hit, 4], offset)
             hit += 1
-        audible += render(racks[0], mixes[0], sounding, out[quantum])
-    return audible
+        audible[quantum] = render(racks[0], mixes[0], sounding != 0, out[quantum])
 
 
 class Rig:
@@ -55,5 +53,7 @@ class Rig:
     def play(self, seconds, hits=(), sounding=True):
         """Whole quanta, shaped (2, frames). `hits` are (frame, voice, table), in order."""
         out = np.full((round(seconds * self.rate / QUANTUM), 2, QUANTUM), np.nan, np.float32)
-        self.audible_quanta = run(self.racks, self.mixes, self.rows(hits), sounding, out)
+        audible = np.zeros(len(out), bool)
+        run(self.racks, self.mixes, self.rows(hits), sounding, out, audible)
+        self.audible_quanta = audible.sum()
         return out.transpose(1, 0, 2).reshape(2, -1).astype(np.float64)

@@ -1,0 +1,172 @@
+"""Kernels as machine code: compiled once by numba, and from then on loaded by llvmlite alone."""
+
+import ctypes
+import hashlib
+import operator
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from platformdirs import user_cache_path
+
+KEPT_FILES = 8  # of a family: checkouts, and computers that share a home, keep their own
+CHECKSUM_BYTES = 32
+
+Kind = type[int] | tuple[Any, int]
+"""Of an argument: a 64-bit integer, or the dtype and dimensions of a contiguous array."""
+
+_fences: list[Callable[[], None]] = []
+
+
+def fence() -> None:
+    """Keep this thread's reads and writes from crossing this line, as ARM would let them.
+
+    Until machine code is loaded there is no other side to see them, and it does nothing.
+    """
+    if _fences:
+        _fences[0]()
+
+
+class Family:
+    """The kernels of one module, which are compiled together from these `sources`."""
+
+    def __init__(self, module: str, sources: Iterable[Path]) -> None:
+        self.module, self._sources = module, sorted(sources)
+        self._engine: Any = None
+        self._lock = threading.RLock()
+
+    def kernel(self, *kinds: Kind, **options: Any) -> Callable[[Callable[..., Any]], "Kernel"]:
+        """Declare a function that can be called from outside. `options` are numba's."""
+        return lambda function: Kernel(self, function, kinds, options)
+
+    def is_compiled(self) -> bool:
+        return bool(self._engine or self._stored())
+
+    def load(self, run: Callable[..., bytes] = operator.call) -> None:
+        """Be ready for calls. Code that is missing or damaged comes of `run(function, *args)`."""
+        with self._lock:
+            if not self._engine:
+                if code := self._stored():
+                    self._engine = _link(code)
+                else:
+                    self.adopt(run(compile_family, self.module))
+
+    def adopt(self, code: bytes) -> None:
+        """Use what `compile_family` returned, and store it if the cache can be written."""
+        with self._lock:
+            self._engine = self._engine or _link(code)
+            with suppress(OSError):
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                draft = self.path.with_suffix(f".{os.getpid()}")
+                draft.write_bytes(hashlib.sha256(code).digest() + code)
+                draft.replace(self.path)
+                for old in sorted(self.path.parent.iterdir(), key=os.path.getmtime)[:-KEPT_FILES]:
+                    old.unlink()
+
+    def address(self, name: str) -> int:
+        """Of a kernel, as a C function."""
+        self.load()
+        return int(self._engine.get_function_address(name))
+
+    def function(self, name: str, words: int) -> Callable[..., int]:
+        """A kernel that takes that many integers. Calling it frees the GIL."""
+        return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * words)(self.address(name))
+
+    @cached_property
+    def path(self) -> Path:
+        """In the cache, named after everything that the code depends on."""
+        specs = [find_spec(library) for library in ("numba", "llvmlite")]
+        versions = [Path(s.origin).with_name("_version.py") for s in specs if s and s.origin]
+        tools = [Path(__file__).with_stem(stem) for stem in ("compiler", "jit", "machine_code")]
+        digest = hashlib.sha256(repr((sys.version, np.__version__, _processor())).encode())
+        for source in [*self._sources, *tools, *versions]:
+            digest.update(source.read_bytes())
+        folder = user_cache_path("possibles", appauthor=False) / "kernels" / self.module
+        return folder / digest.hexdigest()[:16]
+
+    def _stored(self) -> bytes | None:
+        try:
+            stored = self.path.read_bytes()
+        except OSError:
+            return None
+        checksum, code = stored[:CHECKSUM_BYTES], stored[CHECKSUM_BYTES:]
+        return code if hashlib.sha256(code).digest() == checksum else None
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """In C, one of integers alone takes them as they are, and returns one.
+
+    One with arrays takes a pointer to a list of words, with each array as its address and shape.
+    """
+
+    family: Family
+    source: Callable[..., Any]
+    kinds: tuple[Kind, ...]
+    options: dict[str, Any]
+
+    def __call__(self, *arguments: Any) -> None:
+        """Run one that takes arrays, free of the GIL."""
+        words = []
+        for value, kind in zip(arguments, self.kinds, strict=True):
+            if kind is int:
+                words.append(value)
+            elif (value.dtype, value.ndim) == kind and value.flags.c_contiguous:
+                words += value.ctypes.data, *value.shape
+            else:
+                raise TypeError(f"{self.source.__name__} needs a contiguous array of {kind}")
+        packed = (ctypes.c_int64 * len(words))(*words)
+        self._function(ctypes.addressof(packed))
+
+    @cached_property
+    def _function(self) -> Callable[..., int]:
+        return self.family.function(self.source.__name__, 1)
+
+
+def compile_family(module: str) -> bytes:
+    """An object file of the module's kernels. This imports numba, and holds the GIL for seconds."""
+    from .compiler import compile_kernels
+
+    kernels = [k for k in vars(import_module(module)).values() if isinstance(k, Kernel)]
+    return compile_kernels([(k.source, k.kinds, k.options) for k in kernels], _target())
+
+
+@cache
+def _processor() -> tuple[str, str, str]:
+    import llvmlite.binding as llvm
+
+    features = ""
+    with suppress(RuntimeError):  # where LLVM cannot list them, the processor's name implies them
+        features = llvm.get_host_cpu_features().flatten()
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
+
+
+def _target() -> Any:
+    import llvmlite.binding as llvm
+
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    triple, cpu, features = _processor()
+    reloc = "static" if triple.startswith("x86") else "default"
+    return llvm.Target.from_triple(triple).create_target_machine(cpu, features, 3, reloc, jit=True)
+
+
+def _link(code: bytes) -> Any:
+    import llvmlite.binding as llvm
+
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    # This keeps the GIL, and keeps the engine for good: a device may call it up to the very exit.
+    _fences.append(ctypes.PYFUNCTYPE(None)(engine.get_function_address("fence")))
+    vars(_fences[-1])["engine"] = engine
+    return engine

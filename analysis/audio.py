@@ -1,4 +1,4 @@
-"""Reading audio files, in every format that libsndfile knows. Imports soundfile, not numba."""
+"""Reading audio files, in every format that libsndfile knows."""
 
 import os
 import stat

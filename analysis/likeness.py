@@ -1,4 +1,4 @@
-"""Ranking sounds by how like a target they are. Nothing here imports numba."""
+"""Ranking sounds by how like a target they are."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""What an analysis returns. Nothing here imports numba."""
+"""What an analysis returns."""
 
 import math
 from dataclasses import asdict, dataclass

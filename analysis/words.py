@@ -1,4 +1,4 @@
-"""Reports in plain words and bars. Nothing here imports numba.
+"""Reports in plain words and bars.
 
 The ranges and thresholds were set on recorded kicks, snares, cowbells, cymbals and loops.
 """

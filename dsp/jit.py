@@ -1,10 +1,10 @@
 """What kernels need and numba has no words for, at least without its allocator. Imports numba."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from llvmlite import ir
-from numba import types
+from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
 
@@ -23,6 +23,11 @@ def stage(function: Function, **options: Any) -> Function:
     """Declare a function that kernels call. It cannot allocate, so it is safe for real time."""
     register_jitable(**OPTIONS | options, no_cfunc_wrapper=True)(function)
     return function
+
+
+def inlined(function: Function) -> Function:
+    """A stage of stages, pasted into its one caller. Else numba compiles them all again for it."""
+    return cast(Function, njit(inline="always", **OPTIONS)(function))
 
 
 def emit_array(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:

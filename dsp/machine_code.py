@@ -1,6 +1,7 @@
 """Kernels as machine code: compiled once by numba, and from then on loaded by llvmlite alone."""
 
 import ctypes
+import gc
 import hashlib
 import operator
 import os
@@ -134,10 +135,16 @@ class Kernel:
 
 def compile_family(module: str) -> bytes:
     """An object file of the module's kernels. This imports numba, and holds the GIL for seconds."""
-    from .compiler import compile_kernels
+    was_collecting = gc.isenabled()
+    gc.disable()  # the collector would search numba's many objects again and again, to no end
+    try:
+        from .compiler import compile_kernels
 
-    kernels = [k for k in vars(import_module(module)).values() if isinstance(k, Kernel)]
-    return compile_kernels([(k.source, k.kinds, k.options) for k in kernels], _target())
+        kernels = [k for k in vars(import_module(module)).values() if isinstance(k, Kernel)]
+        return compile_kernels([(k.source, k.kinds, k.options) for k in kernels], _target())
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 @cache

@@ -9,7 +9,7 @@ import numpy as np
 from .controls import follow
 from .drive import drive
 from .glue import glue
-from .jit import stage, wipe
+from .jit import inlined, wipe
 from .limiter import limit
 from .records import QUANTUM, Block, Record
 from .room import room
@@ -18,7 +18,7 @@ from .strips import play_strips, strike
 __all__ = ["render", "strike"]
 
 
-@stage
+@inlined
 def render(rack: Record, mix: Record, sounding: bool, out: Block) -> bool:
     """Fill `out`, shaped (2, QUANTUM). False means that the rack has stopped and `out` is zeros."""
     state, tuning = rack.state, rack.tuning

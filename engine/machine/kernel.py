@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ...dsp.jit import call, exchange, fence, floats_at, now_ns, record_at, stage
+from ...dsp.jit import call, exchange, fence, floats_at, inlined, now_ns, record_at, stage
 from ...dsp.layout import DELAY_FRAMES, MIN_RATE, MIX, QUANTUM, RACK
 from ...dsp.rack import render
 from .cells import speak, take_requests
@@ -25,7 +25,7 @@ LATE_S = 0.02  # a call that is later than its latency by this much has let the 
 CATCH_UP_S = 0.25  # the silent clock skips a longer stall, so that no clump of hits follows it
 
 
-@stage
+@inlined
 def _advance(machine: Any, header: Any) -> None:
     """Make the next quantum."""
     if not machine.playing and machine.walking:
@@ -101,7 +101,7 @@ def callback(_: int, output: int, frames: int, __: int, status: int, userdata: i
     return PA_CONTINUE
 
 
-@stage
+@inlined
 def _fill(machine: Any, ticket: Any, output: int, frames: int, dropped: bool) -> None:
     out = floats_at(output)
     header = record_at(machine.header, HEADER)

@@ -10,6 +10,8 @@ from numba.extending import intrinsic, register_jitable
 from .jit import OPTIONS, WORD, emit_array
 
 FENCE = "define void @fence() { fence seq_cst \n ret void }"
+# Where NumPy's C interface has an array's `data` and `dimensions`, in words.
+DATA, DIMENSIONS = object.__basicsize__ // 8, object.__basicsize__ // 8 + 2
 RUNTIME = ("numba_", "NRT_", "Py", "_Py")  # what code calls in order to raise or allocate
 
 
@@ -48,11 +50,17 @@ def _c_function(function: Callable[..., Any], kinds: Any, options: dict[str, Any
     ]
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        count = sum(1 + getattr(each, "ndim", 0) for each in types)
-        words = (builder.load(builder.gep(values[0], [WORD(n)])) for n in range(count))
+        def read(address: Any, index: int) -> Any:
+            words = builder.inttoptr(address, WORD.as_pointer())
+            return builder.load(builder.gep(words, [WORD(index)]))
+
+        def array(kind: Any, address: Any) -> Any:
+            shape = [read(read(address, DIMENSIONS), axis) for axis in range(kind.ndim)]
+            return emit_array(context, builder, kind, read(address, DATA), shape)
+
         arguments = [
-            next(words) if each is word else emit_array(context, builder, each, words)
-            for each in types
+            read(values[0], n) if kind is word else array(kind, read(values[0], n))
+            for n, kind in enumerate(types)
         ]
         return context.make_tuple(builder, signature.return_type, arguments)
 
@@ -62,4 +70,4 @@ def _c_function(function: Callable[..., Any], kinds: Any, options: dict[str, Any
         function(*unpack(words))
         return 0
 
-    return numba.cfunc(word(numba.types.CPointer(word)), **options)(entry)
+    return numba.cfunc(word(word), **options)(entry)

@@ -1,6 +1,6 @@
 """What kernels need and numba has no words for, at least without its allocator. Imports numba."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from llvmlite import ir
@@ -30,11 +30,10 @@ def inlined(function: Function) -> Function:
     return cast(Function, njit(inline="always", **OPTIONS)(function))
 
 
-def emit_array(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
-    """The contiguous array whose address and shape are the next words."""
+def emit_array(context: Any, builder: Any, kind: Any, address: Any, shape: list[Any]) -> Any:
+    """The contiguous array of that shape at that address."""
     array = context.make_array(kind)(context, builder)
-    data = builder.inttoptr(next(words), array.data.type)
-    shape = [next(words) for _ in range(kind.ndim)]
+    data = builder.inttoptr(address, array.data.type)
     strides = [WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))]
     for length in shape[:0:-1]:
         strides.insert(0, builder.mul(strides[0], length))
@@ -62,7 +61,7 @@ def _record_at(_: Any, address: Any, dtype: Any) -> Any:
 def _array_at(_: Any, address: Any, dtype: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         builder.fence("acquire")
-        return emit_array(context, builder, signature.return_type, iter([values[0], WORD(2**31)]))
+        return emit_array(context, builder, signature.return_type, values[0], [WORD(2**31)])
 
     return types.Array(dtype.dtype, 1, "C")(address, dtype), emit
 

@@ -7,6 +7,7 @@ import operator
 import os
 import sys
 import threading
+from array import array
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -107,7 +108,7 @@ class Family:
 class Kernel:
     """In C, one of integers alone takes them as they are, and returns one.
 
-    One with arrays takes a pointer to a list of words, with each array as its address and shape.
+    One with arrays takes a pointer to a list of words, with each array as its `PyArrayObject *`.
     """
 
     family: Family
@@ -117,20 +118,23 @@ class Kernel:
 
     def __call__(self, *arguments: Any) -> None:
         """Run one that takes arrays, free of the GIL."""
-        words = []
+        words = array("q")
         for value, kind in zip(arguments, self.kinds, strict=True):
             if kind is int:
                 words.append(value)
-            elif (value.dtype, value.ndim) == kind and value.flags.c_contiguous:
-                words += value.ctypes.data, *value.shape
+            elif isinstance(value, np.ndarray) and _kind_of(value) == kind:
+                words.append(id(value))  # asking NumPy for the address costs more than most calls
             else:
                 raise TypeError(f"{self.source.__name__} needs a contiguous array of {kind}")
-        packed = (ctypes.c_int64 * len(words))(*words)
-        self._function(ctypes.addressof(packed))
+        self._function(words.buffer_info()[0])
 
     @cached_property
     def _function(self) -> Callable[..., int]:
         return self.family.function(self.source.__name__, 1)
+
+
+def _kind_of(value: Any) -> Kind | None:
+    return (value.dtype, value.ndim) if value.flags.c_contiguous else None
 
 
 def compile_family(module: str) -> bytes:

@@ -76,6 +76,10 @@ def main() -> None:
         if is_broken_pipe(error):
             sys.exit(1)
         _fail(": ".join(map(str, filter(None, [error.filename, error.strerror or error]))), 1)
+    except Exception as error:
+        from ..engine import notices
+
+        _fail(notices.report(error, "it"), 1)
 
 
 def _fail(message: str, status: int) -> None:

@@ -1,18 +1,14 @@
 """`possibles`: the instrument."""
 
 import os
-import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
 from .. import PossiblesError
-from ..engine.files import user_folder
 from ..engine.preferences import read_preferences
 from ..engine.sessions import Session
-from ..engine.system import library_messages_to
 from . import options
 
 
@@ -36,18 +32,13 @@ def command(path: Path | None, session: str | None, **routing: Any) -> None:
             "the instrument needs a terminal, with nothing redirected (over SSH, use `ssh -t`); "
             "without one, use `possibles play` or `possibles render`"
         )
-    with library_messages_to(user_folder("state") / "sound.log"):
+    with options.sounding():
         opened = Session.open(session, path)
         try:
             instrument = Instrument(opened, asked, read_preferences())
-        except PossiblesError:
+        except BaseException:
             opened.close()
             raise
         from ..tui import run
 
-        try:
-            sys.exit(run(instrument))
-        finally:
-            with suppress(OSError):  # the terminal may have gone
-                for notice in instrument.rig.take_notices():
-                    options.say(notice)
+        run(instrument)

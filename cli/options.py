@@ -1,19 +1,22 @@
 """Arguments and options that several commands share."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from .. import printable
+from ..engine import notices
 from ..engine.preferences import LATENCY_MS
 from ..engine.score import RANGES, Score
 from ..engine.sessions import find_score
+from ..engine.system import library_messages_to
 
 if TYPE_CHECKING:
-    from ..engine.outputs.rig import Routing
+    from ..engine.instrument import Routing
 
 
 class Between(click.FloatRange):
@@ -39,10 +42,30 @@ def say(message: object) -> None:
     click.echo(printable(message), err=True)
 
 
-def chosen_score(path: Path | None, session: str | None, **overrides: float | None) -> Score:
-    """The score that a reading command was pointed at, with settings that its flags replace."""
+def say_notices() -> None:
+    with suppress(OSError):  # the terminal may have gone
+        for notice in notices.take():
+            say(notice)
+
+
+@contextmanager
+def sounding() -> Iterator[None]:
+    """Keep the sound libraries' chatter off the terminal, and say what is left at the end."""
+    try:
+        with library_messages_to(notices.open_log("sound")):
+            yield
+    finally:
+        say_notices()
+
+
+def check_one_score(path: Path | None, session: str | None) -> None:
     if path and session:
         raise click.UsageError("give a score file or --session, not both")
+
+
+def chosen_score(path: Path | None, session: str | None, **overrides: float | None) -> Score:
+    """The score that a reading command was pointed at, with settings that its flags replace."""
+    check_one_score(path, session)
     found = find_score(path, session)
     for notice in found.notices:
         say(notice)
@@ -84,7 +107,7 @@ def routing(command: Callable[..., None]) -> Callable[..., None]:
 
 def checked_routing(flags: dict[str, Any]) -> "Routing":
     """What the `routing` flags ask for. A bad file is refused before anything has started."""
-    from ..engine.outputs.rig import Routing
+    from ..engine.instrument import Routing
     from ..engine.studio.recorder import check_recording
 
     asked = Routing(**flags)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..engine.system import library_messages_to, on_termination
+from ..engine.words import bar_text
 from . import options
 
 QUIET_S = 0.5  # quicker work shows nothing
@@ -30,13 +31,13 @@ def working(verb: str) -> Iterator[Callable[[float], None]]:
             return
         due_s = now_s + (TERMINAL_STEP_S if is_terminal else LOG_STEP_S)
         if is_terminal:
-            shown = f"{verb} {'━' * round(share * BAR_COLUMNS):─<{BAR_COLUMNS}} {share:4.0%}"
+            shown = f"{verb} {bar_text(share, BAR_COLUMNS):─<{BAR_COLUMNS}} {share:4.0%}"
             print(f"\r{shown}", end="", file=sys.stderr, flush=True)
         else:
             options.say(f"{verb}: {share:.0%}")
 
     on_termination(_interrupt)
-    with library_messages_to(Path(os.devnull)):
+    with library_messages_to(Path(os.devnull).open("w")):
         try:
             yield show
         finally:

@@ -31,7 +31,7 @@ def command(session: str | None, light: bool) -> None:
       play -q -
       ffplay -nodisp -autoexit -probesize 32 -max_size 1024 -
     """
-    from ..engine.outputs.remote import PLAYER
+    from ..engine.outputs.ssh import PLAYER
     from ..engine.outputs.stream import WATCH_S, Source, Stream
     from ..engine.outputs.tap import listening_to
 

@@ -12,6 +12,7 @@ from .. import printable
 from ..analysis.report import Report
 from ..analysis.words import AXES, MIDDLE, Bar, bars, brightness, character, noisiness
 from ..engine.render.finding import Finding
+from ..engine.words import bar_text
 
 STIMULI = {"f1": "the file", "w1": "eight bars", "p2": "the phrase"}
 MIXED = "Columns that were measured on different signals do not compare."
@@ -103,10 +104,8 @@ def _axis(bar: Bar, columns: int) -> Text:
 
 
 def _bar(position: float, columns: int) -> Text:
-    whole, half = divmod(round(2 * columns * position), 2)
-    return Text.assemble(
-        ("━" * whole + "╸" * half, "yellow"), ("·" * (columns - whole - half), "dim")
-    )
+    filled = bar_text(position, columns)
+    return Text.assemble((filled, "yellow"), ("·" * (columns - len(filled)), "dim"))
 
 
 def _lufs(report: Report) -> str:

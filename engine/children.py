@@ -82,7 +82,9 @@ class Child:
             raise value
         is_late = within_s and time.monotonic() - began_s > within_s
         where = notices.log_path(self._log)
-        raise HungError(f"it hung; see {where}") if is_late else ChildError(f"it died; see {where}")
+        if is_late:
+            raise HungError(f"a child process hung; see {where}")
+        raise ChildError(f"a child process died; see {where}")
 
     def tell(self, note: object) -> None:
         """Put something in the child's `inbox`."""

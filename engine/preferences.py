@@ -3,7 +3,7 @@
 import os
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,9 @@ class Preferences:
     midi_offset_ms: float = 0
     keys: dict[str, Any] = field(default_factory=dict)  # the screen knows what may be in here
     mistakes: tuple[str, ...] = ()
+
+    def set(self, name: str, value: Any) -> "Preferences":
+        return replace(self, **{name: getattr(Preferences(), name) if value is None else value})
 
     @property
     def takes_folder(self) -> Path:

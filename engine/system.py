@@ -12,8 +12,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 if sys.platform == "linux":
     PORTAUDIO_FIX = "install it (Debian, Ubuntu: sudo apt install libportaudio2)"
@@ -84,17 +83,8 @@ def remove_shared_memory(name: str) -> None:
             _posixshmem.shm_unlink(f"/{name}")
 
 
-def start_module(name: str, *arguments: str, **pipes: Any) -> "subprocess.Popen[bytes]":
-    """Run one of our modules in a process of its own, out of reach of the terminal's signals."""
-    command = [sys.executable, "-P", "-m", name, *arguments]
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL} | pipes
-    if sys.platform == "win32":  # which has no sessions; there Ctrl+C goes to a whole console
-        pipes["creationflags"] = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-    return subprocess.Popen(command, start_new_session=True, **pipes)
-
-
 @contextmanager
-def promptly() -> Iterator[None]:
+def real_time_priority() -> Iterator[None]:
     """Put this thread, and any that it starts, ahead of ordinary ones, if the user may."""
     with ExitStack() as afterwards:
         if sys.platform == "linux":
@@ -105,13 +95,13 @@ def promptly() -> Iterator[None]:
         yield
 
 
-def give_way() -> None:
+def lower_priority() -> None:
     """Put this process, and those that it starts, behind the screen and the sound."""
     if sys.platform != "win32":
         os.nice(10)
 
 
-def hold_little(descriptor: int) -> None:
+def shrink_buffer(descriptor: int) -> None:
     """Shrink a pipe's or a socket's buffer: what waits there is heard late."""
     if sys.platform == "linux":
         import fcntl
@@ -182,17 +172,12 @@ def remember_terminal() -> Callable[[str], None]:
 
 
 @contextmanager
-def library_messages_to(log: Path) -> Iterator[None]:
+def library_messages_to(log: IO[str]) -> Iterator[None]:
     """Send descriptor 2, where ALSA and JACK complain, to a file. Python keeps the real one."""
     before = sys.stderr
     before.flush()
-    try:
-        log.parent.mkdir(0o700, parents=True, exist_ok=True)
-        sink = log.open("wb")
-    except OSError:
-        sink = Path(os.devnull).open("wb")  # noqa: SIM115
-    with sink, os.fdopen(os.dup(2), "w", 1, "utf-8", "backslashreplace") as real:
-        os.dup2(sink.fileno(), 2)
+    with log, os.fdopen(os.dup(2), "w", 1, "utf-8", "backslashreplace") as real:
+        os.dup2(log.fileno(), 2)
         sys.stderr = sys.__stderr__ = real  # type: ignore[misc]  # Textual draws on the second
         try:
             yield

@@ -10,3 +10,9 @@ def leaning(bias: float) -> str:
     if bias in (0, 0.5):
         return "even" if bias else "faithful"
     return "sharpened" if bias < 0 else "loosened" if bias < 0.5 else "contrary"
+
+
+def bar_text(share: float, columns: int) -> str:
+    """The filled part of a bar, to half a column."""
+    whole, half = divmod(round(2 * columns * share), 2)
+    return "━" * whole + "╸" * half

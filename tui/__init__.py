@@ -1,6 +1,6 @@
 """The screen: it draws an `Instrument` and routes keys to it."""
 
 from .app import Possibles
-from .lifeline import run
+from .running import run
 
 __all__ = ["Possibles", "run"]

@@ -11,6 +11,11 @@ NAMED_KEY = re.compile(
     r"((alt|ctrl|shift)\+)*(space|enter|escape|backspace|delete|insert|end|page(up|down)|f\d\d?)"
     r"|((alt|ctrl|shift)\+)+(\S|up|down|left|right|home)"
 )
+# The letters of Russian, Greek and Hebrew keyboards, and the Latin ones on the same keys.
+LATIN_KEYS = str.maketrans(
+    "йцукенгшщзфывапролдячсмить" + "ςερτυθιοπασδφγηξκλζχψωβνμ" + "קראטוןםפשדגכעיחלךזסבהנמצ",
+    "qwertyuiopasdfghjklzxcvbnm" + "wertyuiopasdfghjklzxcvbnm" + "ertyuiopasdfghjklzxcvbnm",
+)
 SHORT_NAMES = {"escape": "esc", "pagedown": "pgdn", "pageup": "pgup"}
 
 
@@ -32,7 +37,21 @@ class Keymap:
 
     def act(self, event: events.Key) -> str | None:
         is_text = event.is_printable and event.key != "space" and not NAMED_KEY.fullmatch(event.key)
-        return self._acts.get(event.character or "" if is_text else event.key)
+        key = event.character or "" if is_text else event.key
+        if key not in self._acts and key.startswith("ctrl+"):
+            key = key.lower().translate(LATIN_KEYS)  # as a terminal without kitty's keys would
+        return self._acts.get(key)
+
+    def hint(self, event: events.Key) -> str | None:
+        """Why a letter has no act, if the keyboard's state may be the cause."""
+        letter = event.character or ""
+        if letter.isupper() and letter.lower() in self._acts:
+            return f'"{letter}" does nothing, though "{letter.lower()}" does. Is Caps Lock on?'
+        if not letter.isascii() and (letter.isalpha() or letter == "\N{REPLACEMENT CHARACTER}"):
+            return (
+                f'"{letter}" does nothing. Switch to a Latin layout, or set [keys] in config.toml.'
+            )
+        return None
 
     def keys(self, act: str) -> list[str]:
         return self._keys.get(act, [])

@@ -6,8 +6,9 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from .acts import MASTER_LABELS
+from .base import Part
 from .widgets.buttons import PlayButton, WeighButton
-from .widgets.canvas import Canvas, Desk, Still
+from .widgets.canvas import Canvas, Panel
 from .widgets.fader import BiasFader, Fader, TempoFader
 from .widgets.figures import FiguresView
 from .widgets.finger import FingerLine
@@ -25,33 +26,30 @@ ROOMY_COLUMNS, ROOMY_LINES = 110, 38
 SPACIOUS_COLUMNS = 132  # for the tree, the sound panel and the side all at once
 
 
-class Surface(Screen[None]):
+class Surface(Screen[None], Part):
     AUTO_FOCUS = None
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self) -> None:
         super().__init__(id="surface")
-        self._desk = desk
-        self.sound_panel = SoundPanel(desk)
         self._canvases: list[Canvas] = []
 
     def compose(self) -> ComposeResult:
-        desk = self._desk
         self.fit(*self.app.size)
-        with Still(id="header"):
-            yield from (Title(desk), PlayButton(desk), TempoFader(desk), BiasFader(desk))
-        with Still(id="middle"):
-            yield _titled(OutlineView(desk), "tree")
-            yield _titled(self.sound_panel, "sound")
-            with Still(id="side"):
-                with _titled(Still(id="weigh"), "weight"):
-                    yield from (WeighButton(desk, "lighter"), WeighButton(desk, "heavier"))
-                yield _titled(FiguresView(desk), "odds")
-                with _titled(Still(id="master"), "master"):
+        with Panel(id="header"):
+            yield from (Title(), PlayButton(), TempoFader(), BiasFader())
+        with Panel(id="middle"):
+            yield _titled(OutlineView(), "tree")
+            yield _titled(SoundPanel(), "sound")
+            with Panel(id="side"):
+                with _titled(Panel(id="weigh"), "weight"):
+                    yield from (WeighButton("lighter"), WeighButton("heavier"))
+                yield _titled(FiguresView(), "odds")
+                with _titled(Panel(id="master"), "master"):
                     for name, label in MASTER_LABELS.items():
-                        yield Fader(desk, name, label=label)
-        yield from (FingerLine(desk), Strips(desk))
-        yield _titled(TraceView(desk), "trace")
-        yield from (Invitation(desk), StatusLines(desk), Hints(desk))
+                        yield Fader(name, label=label)
+        yield from (FingerLine(), Strips())
+        yield _titled(TraceView(), "trace")
+        yield from (Invitation(), StatusLines(), Hints())
 
     def on_mount(self) -> None:
         self._canvases = list(self.query(Canvas))
@@ -61,8 +59,8 @@ class Surface(Screen[None]):
         self.fit(*event.size)
 
     def fit(self, columns: int, lines: int) -> None:
-        was_teaser = self._desk.is_teaser
-        self._desk.is_teaser = teaser = columns < TEASER_COLUMNS or lines < TEASER_LINES
+        was_teaser = self.app.is_teaser
+        self.app.is_teaser = teaser = columns < TEASER_COLUMNS or lines < TEASER_LINES
         classes = {
             "teaser": teaser,
             "narrow": not teaser and columns < FULL_COLUMNS,
@@ -77,14 +75,15 @@ class Surface(Screen[None]):
 
     def focus_tree(self) -> None:
         """The teaser has no tree, and gives the arrows to bias."""
-        self.set_focus(self.query_one(BiasFader if self._desk.is_teaser else OutlineView))
+        self.set_focus(self.query_one(BiasFader if self.app.is_teaser else OutlineView))
 
     def redraw(self) -> None:
         if not self._canvases:  # not mounted yet
             return
         if not (isinstance(self.focused, Canvas) and self.focused.columns):  # it was put away
             self.focus_tree()
-        self._desk.focused = self.focused
+        if self.instrument.sound.is_open != self.has_class("describing"):
+            self.toggle_class("describing")
         for canvas in self._canvases:
             canvas.redraw()
 

@@ -1,4 +1,4 @@
-"""Writing and moving about: the hand, the outline that it moves in, and the questions it raises."""
+"""Writing and moving about: the hand, and the outline that it moves in."""
 
 from collections.abc import Callable
 
@@ -7,19 +7,20 @@ from ..tree import ROOT, Motifs, Symbol
 from ..tree.hand import Hand
 from ..tree.outline import Outline
 from ..words import counted
-from .question import Asker
+
+OVERFLOW = 1.3  # a tree that is only a little too long scrolls, and does not fold
 
 
 class Editor:
     """Edits one session's tree. `say` receives a line for the user."""
 
-    def __init__(self, session: Session, asker: Asker, say: Callable[[str], None]) -> None:
+    def __init__(self, session: Session, say: Callable[[str], None]) -> None:
         self.tree = session.score.tree
         self.hand = Hand(self.tree)
         self._outline = Outline(self.tree, opened=set())
         self.clipboard: Motifs | None = None
-        self.session, self._asker, self._say = session, asker, say
-        self._window_rows = 0
+        self.session, self._say = session, say
+        self.window_rows = 0
 
     @property
     def finger(self) -> int:
@@ -33,9 +34,11 @@ class Editor:
 
     def fit(self, rows: int) -> None:
         """Unfold what a window of that many rows has newly made room for."""
-        if rows > self._window_rows:
-            self._window_rows = rows
-            self.outline.spread(ROOT, rows)
+        if rows > self.window_rows:
+            self.window_rows = rows
+            self.outline.spread(
+                ROOT, int(OVERFLOW * rows) if len(self.tree) <= OVERFLOW * rows else rows
+            )
             # Only half, so that the first siblings stay near each other as the finger opens more.
             self.outline.unfold(ROOT, rows // 2, self.session.score.settings.bias)
 
@@ -67,9 +70,7 @@ class Editor:
         if self.finger != ROOT and self.outline.is_open(self.finger):
             self.outline.close(self.finger)
         else:
-            self.outline.unfold(
-                self.finger, self._window_rows - 1, self.session.score.settings.bias
-            )
+            self.outline.unfold(self.finger, self.window_rows - 1, self.session.score.settings.bias)
 
     def write(self, symbol: Symbol) -> None:
         self.hand.write(symbol)
@@ -79,17 +80,15 @@ class Editor:
         if self._has_branch():
             self.hand.heavier()
 
-    def lighter(self, now_s: float) -> None:
-        if going := self.hand.lighter_cuts:
-            text = f"Cut this branch, {counted(going, 'motif')}?"
-            self._asker.ask("lighter", text, lambda: self._remove("cut", self.hand.lighter), now_s)
+    def lighter(self) -> None:
+        if self.hand.lighter_cuts:
+            self._remove("cut", self.hand.lighter)
         elif self._has_branch():
             self.hand.lighter()
 
-    def forget(self, now_s: float) -> None:
-        if going := len(self.tree):
-            text = f"Forget the whole tree, {counted(going, 'motif')}?"
-            self._asker.ask("forget", text, lambda: self._remove("forget", self.hand.forget), now_s)
+    def forget(self) -> None:
+        if len(self.tree):
+            self._remove("forget", self.hand.forget)
         else:
             self._say("There is nothing to forget.")
 
@@ -107,7 +106,7 @@ class Editor:
         if not self.clipboard:
             self._say("Nothing is copied yet.")
         elif new := self.hand.graft(self.clipboard):
-            self.outline.spread(self.finger, self._window_rows)
+            self.outline.spread(self.finger, self.window_rows)
             self._say(f"Grafted {counted(new, 'new motif')}.")
         else:
             self._say("All of that branch is here already.")

@@ -1,30 +1,32 @@
 """Keeps the tree's statistics current without ever making a key wait for a large tree."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import Future
 
-from ..score import Score
+from .. import threads
+from ..score import Score, Stamp
 from ..tree.odds import Statistics, statistics
 
 QUICK_NODES = 5_000  # a fifth of a millisecond's work
 
 
 class Figures:
-    def __init__(self) -> None:
+    def __init__(self, changed: Callable[[], object]) -> None:
         self.latest: Statistics | None = None
-        self._asked: object = None
-        self._work: Future[Statistics | None] | None = None
-        self._worker = ThreadPoolExecutor(1, "figures")
+        self._changed = changed
+        self._asked: Stamp | None = None
+        self._job: Future[None] | None = None
 
-    def refresh(self, score: Score) -> bool:
-        """Bring `latest` up to date, or nearer to it. Returns whether it is."""
-        if self._work and self._work.done():
-            self.latest, self._work = self._work.result(), None
-        tree, bias, cells_per_bar = score.tree, score.settings.bias, score.settings.cells_per_bar
-        asked = (tree, tree.version, bias, cells_per_bar)
-        if asked != self._asked and tree.arena_nodes <= QUICK_NODES:
-            self.latest, self._work = statistics(tree, bias, cells_per_bar), None
-            self._asked = asked
-        elif asked != self._asked and not self._work:
-            self._work = self._worker.submit(statistics, tree, bias, cells_per_bar)
-            self._asked = asked
-        return not self._work
+    def follow(self, score: Score) -> None:
+        """Bring `latest` up to date, or nearer to it."""
+        if score.stamp == self._asked or (self._job and not self._job.done()):
+            return
+        self._asked = score.stamp
+        if score.tree.arena_nodes <= QUICK_NODES:
+            self._update(score)
+        else:
+            self._job = threads.start("the odds", self._update, score)
+            self._job.add_done_callback(lambda _: self._changed())
+
+    def _update(self, score: Score) -> None:
+        self.latest = statistics(score.tree, score.settings.bias, score.settings.cells_per_bar)

@@ -1,179 +1,132 @@
-"""A session, a rig that plays it, and an editor that writes in it."""
+"""The instrument as its drivers see it: commands go in, and state and notices come out."""
 
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from collections import deque
+from functools import partial
 
-from ... import PossiblesError
-from ..machine import Deck
-from ..outputs.rig import Rig, Routing
+from .. import notices
+from ..outputs.output import Phase
 from ..preferences import Preferences
-from ..score import Settings
 from ..sessions import Session
-from ..tree import ROOT
-from .editor import Editor
-from .figures import Figures
-from .question import Asker
-from .switching import Mounted, Switch
-from .trace import Trace
+from .commands import COMMANDS, SWITCH, Command
+from .core import Core
+from .question import Asker, Question
+from .rig import Routing
 
-MESSAGE_S = 4.0
 IDLE_S = 0.25
 SOON_S = 0.01
-KEPT_EDITORS = 6  # the cue keys' sessions, and one more
+TAIL_S = 1.1  # after the last of a given number of bars
+CLOSING_S = 0.3
+MOST_POSTED = 256
 
 
-class Instrument:
-    """One thread drives it, calling `tick` when that asks. Only `close` may come from another."""
+class Instrument(Core):
+    """One thread drives it, with `do` and `tick`. Any other may `post` and `close`."""
 
     def __init__(self, session: Session, routing: Routing, preferences: Preferences) -> None:
-        self.preferences = preferences
-        self._mounted = Mounted(session, Deck(session.score))
-        self.rig = Rig(self._mounted.deck, session.name, routing, preferences)
-        self.machine = self.rig.machine
-        self.trace = Trace(self.machine.rings)
-        self.trace.delay_s = preferences.ear_delay_ms / 1000
-        self.asker, self.figures = Asker(), Figures()
-        self.editor = Editor(session, self.asker, self.say)
-        self.notices: list[str] = []  # things to tell the user once; the screen empties this
-        self.message: str | None = None
-        self._message_ends_s = 0.0
-        self._homed_at_cell = 0
-        self._left: dict[str, Editor] = {}  # by session, oldest first
-        self._worker = ThreadPoolExecutor(1, "sessions")
-        self.switch = Switch(self.machine, self._worker, self._close_session)
-        self._closing = threading.Lock()
-        self._closed = False
+        super().__init__(session, routing, preferences)
+        self._asker = Asker()
+        self._posted: deque[Command] = deque(maxlen=MOST_POSTED)
+        self._closing, self._is_closed = threading.Lock(), False
 
     @property
-    def session(self) -> Session:
-        return self._mounted.session
+    def question(self) -> Question | None:
+        return self._asker.question
 
     @property
-    def deck(self) -> Deck:
-        return self._mounted.deck
+    def cued(self) -> Session | None:
+        """The session that starts at the next bar line."""
+        return cued.session if (cued := self.switch.cued) else None
 
     @property
-    def settings(self) -> Settings:
-        return self.session.score.settings
+    def opening_s(self) -> float:
+        """Since when another session has been opening, or 0."""
+        return self.switch.opening_s
 
     @property
-    def ring(self) -> int:
-        """The node that the machine stands on, as the ear has it."""
-        cell = self.trace.last
-        if cell and cell.deck == self.deck.serial and cell.number > self._homed_at_cell:
-            return cell.node if self.editor.tree.holds(cell.node) else ROOT
-        return ROOT
+    def has_played(self) -> bool:
+        return self.rig.output.is_started
 
-    def say(self, message: str) -> None:
-        """Show a line for a few seconds."""
-        self.message, self._message_ends_s = message, time.monotonic() + MESSAGE_S
+    @property
+    def has_failed(self) -> bool:
+        return self.rig.output.state.phase is Phase.FAILED
 
-    def answer_press(self, act: str, play_key: str) -> None:
-        """Until the machine has run, a press that made no sound could be taken for a fault."""
-        if not (self.rig.output.started or self.message):
-            self.say(f'"{act}" makes no sound. Only Play does: press {play_key}.')
+    def prepare(self) -> None:
+        """Get ready to sound, in the background. Play would, too."""
+        self.rig.output.prepare()
 
-    def play_or_stop(self) -> None:
-        if self.machine.playing:
-            self.rig.stop()
-        else:
-            self.rig.play()
+    def stop(self) -> None:
+        """Fall silent, from any thread."""
+        self.play(False)
 
-    def go_home(self) -> None:
-        self.machine.go_home()
-        if self.machine.playing:
-            self.say("The machine goes home at the next bar line.")
-        else:
-            self._homed_at_cell = int(self.machine.rings.header["cells"])
-            self.say("The machine is home, at the top of the count.")
+    def do(self, command: Command | None, now_s: float | None = None) -> None:
+        """Carry out a command that came at that time. None is any act of the driver's own."""
+        now_s = now_s or time.monotonic()
+        self._asker.interrupt(command.name if command else "", now_s)
+        self.say("")
+        if command and not command.is_confirmed and (text := self.asks(command)):
+            self._asker.ask(command.name, text, partial(self._run, command), now_s)
+        elif command:
+            self._run(command)
 
-    def get(self, name: str, symbol: int | None = None) -> Any:
-        """A setting as it is heard. After a switch the tempo may not be the session's own."""
-        return self.machine.bpm if name == "bpm" else self.settings.get(name, symbol)
+    def post(self, command: Command) -> None:
+        """Have a command carried out at the next tick."""
+        self._posted.append(command)
+        self.wake()
 
-    def set(self, name: str, value: Any, symbol: int | None = None) -> None:
-        settings = self.session.score.settings = self.settings.set(name, value, symbol)
-        self.deck.update(settings)
-        if name == "bpm":
-            self.machine.bpm = settings.bpm
-        elif name == "sample":
-            self._worker.submit(self.machine.load, self.deck)
-
-    def nudge(self, name: str, step: float, symbol: int | None = None) -> None:
-        self.set(name, self.get(name, symbol) + step, symbol)
-
-    def open(self, opener: Callable[[], Session]) -> None:
-        """Switch to the session that `opener` returns. It is called in the background."""
-        self.switch.begin(self._mounted, lambda: self._resumed(opener()))
-
-    def stay(self) -> None:
-        """Call off a switch."""
-        self.switch.cancel(self._mounted)
+    def asks(self, command: Command) -> str | None:
+        """The question that a command would ask now, if any."""
+        return COMMANDS[command.name].asks(self)
 
     def tick(self) -> float:
         """Let time pass. Returns how many seconds may go by before the next call."""
-        now_s, heard_s = time.monotonic(), time.perf_counter()
-        waits = [SOON_S if self.switch.is_opening else IDLE_S]
+        while self._posted:
+            self._run(self._posted.popleft())
+        now_s, waits = time.monotonic(), [IDLE_S]
+        heard_s = time.perf_counter() - self.preferences.ear_delay_ms / 1000
         if (due_s := self.trace.release(heard_s)) is not None:
-            waits.append(due_s - heard_s if due_s > heard_s else SOON_S)
-        elif self.machine.playing:
-            waits.append(SOON_S if self.rig.output.ready.is_set() else IDLE_S)
-        self.asker.settle(now_s)
-        if question := self.asker.question:
-            waits.append(question.ends_s - now_s)
-        if now_s > self._message_ends_s:
-            self.message = None
-        try:
-            if arrived := self.switch.arrived(self.trace.last and self.trace.last.deck):
-                self._take_up(arrived)
-        except PossiblesError as error:
-            self.notices.append(str(error))
-        self.notices += self.rig.take_notices()
-        while self.session.notices:
-            self.notices.append(self.session.notices.pop(0))
-        if not self.figures.refresh(self.session.score):
-            waits.append(3 * SOON_S)
+            waits.append(max(due_s - heard_s, SOON_S * (due_s <= heard_s)))
+        elif self.is_playing and self.machine.rate:
+            waits.append(SOON_S)
+        self._asker.settle(now_s)
+        if self.question:
+            waits.append(self.question.ends_s - now_s)
+        last = self.trace.last
+        if self.switch.settle(last.deck if last else None):
+            self._asker.question = None
+            if self.session is self.editor.session:
+                self.say(f"Staying in {self.session.title}.")
+            else:
+                self._take_up()
+        if last and last.number == self.rig.last_cell:
+            self.has_ended |= heard_s > last.due_s + max(TAIL_S, last.length_s)
+        while self.deck.notices:
+            notices.say(self.deck.notices.pop(0))
+        self.figures.follow(self.score)
+        self.sound.follow(self.score)
         self.machine.tidy()
         return min(waits)
 
     def close(self) -> None:
         """Save first, then fade out. Raises if the session could not be saved."""
         with self._closing:
-            if self._closed:
+            if self._is_closed:
                 return
-            self._closed = True
+            self._is_closed = True
             self.rig.stop()
             try:
                 self.session.close()
             finally:
-                self.stay()
+                self.sound.close()
+                self.switch.close(CLOSING_S)
                 self.rig.close()
-                self._worker.shutdown()
 
-    def _resumed(self, session: Session) -> Session:
-        """A session that is as we left it gets its old tree back, with its finger and its undo."""
-        editor, tree = self._left.get(session.name), session.score.tree
-        if editor and editor.tree.events == tree.events and editor.tree.motifs() == tree.motifs():
-            session.score.tree = editor.tree
-        return session
-
-    def _take_up(self, arrived: Mounted) -> None:
-        self.asker.close()
-        self._worker.submit(self._close_session, self.session)
-        old, kept = self.editor, self._left.pop(arrived.session.name, None)
-        self._left = dict([*self._left.items(), (self.session.name, old)][-KEPT_EDITORS:])
-        self._mounted = arrived
-        if not (kept and kept.tree is self.session.score.tree):
-            kept = Editor(self.session, self.asker, self.say)
-        self.editor = kept
-        self.editor.session, self.editor.clipboard = self.session, old.clipboard
-        self.rig.tap.announce(self.session.name)
-
-    def _close_session(self, session: Session) -> None:
-        try:
-            session.close()
-        except PossiblesError as error:
-            self.notices.append(str(error))
+    def _run(self, command: Command) -> None:
+        with notices.reporting(f'the command "{command.name}"'):
+            rule, value = COMMANDS[command.name], command.value
+            if command.is_step:
+                value += rule.read(self)
+            elif value is None and rule.range is SWITCH:
+                value = not rule.read(self)
+            rule.run(self, value)

@@ -1,15 +1,23 @@
 """Changes session without a break: opens it in the background, and takes it up at a bar line."""
 
+import time
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
+from typing import Any
 
+from .. import threads
 from ..machine import Deck, Machine
 from ..sessions import Session
 
+EARLIER_S = 3.0  # how long a job waits for earlier ones, which may hang
+
+Opener = Callable[[list[Session]], Session | None]
+"""Is given the sessions that are open here, and returns one of those, another, or none."""
+
 
 @dataclass(frozen=True)
-class Mounted:
+class Loaded:
     """An open session, and the deck through which the machine reads it."""
 
     session: Session
@@ -17,50 +25,91 @@ class Mounted:
 
 
 class Switch:
-    """`worker` must run one job at a time, so that a session is closed before it is reopened."""
+    """Each opening has a thread of its own, so that a file that hangs holds up nothing else."""
 
-    def __init__(
-        self, machine: Machine, worker: Executor, close: Callable[[Session], None]
-    ) -> None:
-        self.pending: Mounted | None = None  # cued, and not heard yet
-        self._opening: Future[Mounted] | None = None
-        self._machine, self._worker, self._close = machine, worker, close
+    def __init__(self, machine: Machine, current: Loaded, changed: Callable[[], object]) -> None:
+        self.current = current
+        self.cued: Loaded | None = None  # and not heard yet
+        self._machine, self._changed = machine, changed
+        self._opening: tuple[Future[Loaded | None], Opener, list[Loaded]] | None = None
+        self._earlier: list[Future[Any]] = []
 
     @property
-    def is_opening(self) -> bool:
-        return self._opening is not None
+    def opening_s(self) -> float:
+        """When the opening that is under way began, or 0."""
+        return self._began_s if self._opening else 0.0
 
-    def begin(self, current: Mounted, opener: Callable[[], Session]) -> None:
-        self.cancel(current)
-        self._opening = self._worker.submit(self._mount, opener)
+    def first(self, work: Callable[[], object]) -> None:
+        """Do something in the background, after the jobs before it and before the next opening."""
+        self._earlier = earlier = [job for job in self._earlier if not job.done()]
+        job = threads.start("changing session", lambda: (wait(earlier, EARLIER_S), work()))
+        self._earlier = [*earlier, job]
 
-    def cancel(self, current: Mounted) -> None:
-        if opening := self._opening:
-            self._worker.submit(lambda: self._close(opening.result().session))
-        if pending := self.pending:
-            self._machine.cue(current.deck)
-            self._worker.submit(self._machine.load, current.deck)
-            self._worker.submit(self._close, pending.session)
-        self._opening = self.pending = None
+    def begin(self, opener: Opener) -> None:
+        self._abandon_opening()
+        held = [self.current, *filter(None, [self.cued])]
+        opening = threads.start("opening", self._load, opener, held, self._earlier[:])
+        self._opening, self._began_s = (opening, opener, held), time.monotonic()
+        opening.add_done_callback(lambda _: self._changed())
 
-    def arrived(self, heard_deck: int | None) -> Mounted | None:
-        """The new session, once its time has come. Raises whatever kept it from opening."""
-        if self._opening and self._opening.done():
-            opening, self._opening = self._opening, None
-            self.pending = opening.result()
-            self._machine.cue(self.pending.deck)
-        if not (pending := self.pending):
+    def settle(self, heard_deck: int | None) -> Loaded | None:
+        """Move on as far as can be. Returns the session that was asked for, once it is current."""
+        if self._opening and self._opening[0].done():
+            (opening, opener, held), self._opening = self._opening, None
+            if opening.exception() or not (opened := opening.result()):  # it has been said why
+                return None
+            if opened is self.current:
+                self._cue(None)
+                return opened
+            if opened not in held:
+                self._cue(opened)
+            elif opened is not self.cued:  # it was left meanwhile
+                self.begin(opener)
+        if not (cued := self.cued):
             return None
-        if heard_deck != pending.deck.serial:
+        if heard_deck != cued.deck.serial:
             if self._machine.playing:
                 return None
             self._machine.go_home()
-            self._machine.bpm = pending.deck.settings.bpm
-        self.pending = None
-        return pending
+            self._machine.bpm = cued.deck.settings.bpm
+        self.first(self.current.session.close)
+        self.current, self.cued = cued, None
+        return cued
 
-    def _mount(self, opener: Callable[[], Session]) -> Mounted:
-        session = opener()
-        deck = Deck(session.score)
-        self._machine.load(deck)
-        return Mounted(session, deck)
+    def close(self, wait_s: float) -> None:
+        """Let go of all but the current session."""
+        self._abandon_opening()
+        self._cue(None)
+        wait(self._earlier, wait_s)
+
+    def _cue(self, loaded: Loaded | None) -> None:
+        if self.cued:
+            self.first(self.cued.session.close)
+        if loaded or self.cued:
+            self._machine.cue((loaded or self.current).deck)
+        self.cued = loaded
+
+    def _abandon_opening(self) -> None:
+        if self._opening:
+            (opening, _, held), self._opening = self._opening, None
+
+            def close() -> None:
+                if not opening.exception() and (opened := opening.result()) and opened not in held:
+                    opened.session.close()
+
+            self.first(close)
+
+    def _load(
+        self, opener: Opener, held: list[Loaded], earlier: list[Future[Any]]
+    ) -> Loaded | None:
+        wait(earlier, EARLIER_S)  # or a session that is being closed would open as a copy
+        if not (session := opener([loaded.session for loaded in held])):
+            return None
+        if known := [loaded for loaded in held if loaded.session is session]:
+            return known[0]
+        try:
+            self._machine.load(deck := Deck(session.score))
+        except BaseException:
+            session.close()
+            raise
+        return Loaded(session, deck)

@@ -11,18 +11,17 @@ class Trace:
     def __init__(self, rings: Rings) -> None:
         self.bars: deque[list[Cell]] = deque(maxlen=BARS)
         self.last: Cell | None = None
-        self.delay_s = 0.0  # for an ear that is further away than the device
         self._rings = rings
 
     def release(self, now_s: float) -> float | None:
         """Take in the cells that have been heard by now. Returns when the next is expected."""
         for cell in self._rings.cells_after(self.last.number if self.last else 0):
-            if cell.due_s + self.delay_s > now_s:
-                return cell.due_s + self.delay_s
+            if cell.due_s > now_s:
+                return cell.due_s
             if not self.last or cell.bar != self.last.bar or cell.slot <= self.last.slot:
                 self.bars.append([])
             self.bars[-1].append(cell)
             self.last = cell
         if self.last and self._rings.header["audible"]:
-            return self.last.due_s + self.last.length_s + self.delay_s
+            return self.last.due_s + self.last.length_s
         return None

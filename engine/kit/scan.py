@@ -5,11 +5,10 @@ import os
 import threading
 from collections.abc import Iterable
 from pathlib import Path
-from subprocess import PIPE
-from typing import IO, Any
 
 from ...dsp.voices import VOICES
-from ..system import start_module
+from .. import threads
+from ..children import Child, ChildError
 from .sample import Sample
 
 
@@ -27,10 +26,10 @@ class Scan:
         self.trouble: str | None = None  # why the lists are not the whole folder
         self.ended = threading.Event()
         self._found: set[str] = set()
-        self._cancelled = False
-        self._lifeline: IO[bytes] | None = None
-        arguments = [str(self.folder or ""), *VOICES, *map(str, references)]
-        threading.Thread(target=self._run, args=arguments, name="scan", daemon=True).start()
+        self._is_cancelled = False
+        self._child: Child | None = None
+        scanning = threads.start("the scan", self._run, [*VOICES, *map(str, references)])
+        scanning.add_done_callback(lambda _: self.ended.set())
 
     @property
     def progress(self) -> tuple[int, int]:
@@ -39,34 +38,32 @@ class Scan:
 
     def cancel(self) -> None:
         """Returns at once. What has been measured stays listed and cached."""
-        self._cancelled = True
-        if self._lifeline:
-            self._lifeline.close()
+        self._is_cancelled = True
+        if self._child:
+            self._child.end()
 
-    def _run(self, *arguments: str) -> None:
+    def _run(self, references: list[str]) -> None:
         try:
-            scanner = start_module(f"{__package__}.scanner", *arguments, stdin=PIPE, stdout=PIPE)
-            with scanner:
-                self._lifeline = scanner.stdin
-                if self._cancelled:
-                    self.cancel()
-                for line in scanner.stdout or ():
-                    if line.endswith(b"\n"):
-                        self._take(json.loads(line))
-                if scanner.wait():
-                    self.trouble = "The scan broke off; choose the folder again to go on"
-        except OSError as error:
-            self.trouble = f"The scan could not start: {error.strerror}"
-        finally:
-            self.ended.set()
+            with Child(linger_s=0.5) as self._child:
+                if not self._is_cancelled:
+                    folder = str(self.folder or "")
+                    self.trouble = self._child.call(_scan, folder, references, hear=self._take)
+        except ChildError:
+            if not self._is_cancelled:
+                self.trouble = "The scan broke off; choose the folder again to go on"
 
-    def _take(self, message: Any) -> None:
-        if isinstance(message, list):
-            source = message[0]
-            self.known[source] = Sample.from_row(message)
-        elif source := message.get("found"):
-            self._found.add(source)
+    def _take(self, note: str | bytes) -> None:
+        """The path of a file that has been found, or the line of one that has been measured."""
+        if isinstance(note, str):
+            self._found.add(source := note)
         else:
-            self.trouble = message["trouble"]
+            measured = Sample.from_row(json.loads(note))
+            self.known[source := measured.source] = measured
         if source in self._found and (sample := self.known.get(source)):
             (self.vetted if sample.is_vetted else self.refused).append(sample)
+
+
+def _scan(folder: str, references: list[str]) -> str | None:
+    from .scanner import Scanner  # which only the child has a use for
+
+    return Scanner().scan(folder, references)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from .. import threads
 from ..files import FileError, user_folder, write_private
 from ..score import Settings
 from ..tree import SOUNDS, Symbol
@@ -13,7 +14,7 @@ from .scan import Scan
 
 
 @dataclass(frozen=True)
-class Listing:
+class Ranking:
     vetted: list[Sample] = field(default_factory=list)
     refused: list[Sample] = field(default_factory=list)
     like: Sample | None = None  # what the scores measure likeness to
@@ -24,7 +25,7 @@ class Shelf:
     """Opens on the folder of last time, or else on that of a sample in use."""
 
     def __init__(self, settings: Settings, sound: Symbol) -> None:
-        self.order, self.listing = Order.LIKENESS, Listing()
+        self.order, self.ranking = Order.LIKENESS, Ranking()
         self._listed: object = None
         self._known: dict[str, Sample] = {}
         samples = _samples(settings)
@@ -35,8 +36,7 @@ class Shelf:
         self.scan.cancel()
         self._known |= self.scan.known
         self.scan = Scan(folder, _samples(settings))
-        with suppress(FileError):  # it only saves typing
-            write_private(_note(), os.fsencode(self.scan.folder or ""))
+        threads.start("noting the folder", _keep_folder, folder)
 
     def aim(self, settings: Settings, sound: Symbol) -> None:
         """Measure likeness to a voice as it is now. The rows then stay put while it is swapped."""
@@ -50,14 +50,14 @@ class Shelf:
         return self._listed != self._wish()
 
     def relist(self) -> None:
-        """Bring `listing` up to date. This is slow for a large folder, and safe in a thread."""
+        """Bring `ranking` up to date. This is slow for a large folder, and safe in a thread."""
         scan, _, order, like = wish = self._wish()
         vetted, scores = arrange(scan.vetted[:], order, like)
         if like and like.path and (own := self.known(self.sound.word)):
             # The built-in voice is scored apart, so that the order is that of `analyze --like`.
             scores[own.source] = arrange([own, *vetted], order, like)[1][own.source]
         refused = sorted(scan.refused, key=lambda sample: sample.source.casefold())
-        self.listing, self._listed = Listing(vetted, refused, like, scores), wish
+        self.ranking, self._listed = Ranking(vetted, refused, like, scores), wish
 
     def _wish(self) -> tuple[Scan, int, Order, Sample | None]:
         like = self.known(self._like)
@@ -81,6 +81,11 @@ def _samples(settings: Settings) -> list[Path]:
 
 def _note() -> Path:
     return user_folder("state") / "samples-folder"
+
+
+def _keep_folder(folder: Path) -> None:
+    with suppress(FileError):  # it only saves typing
+        write_private(_note(), os.fsencode(folder))
 
 
 def _last_folder() -> Path | None:

@@ -1,22 +1,17 @@
 """PortAudio's output devices. They are known by name, because their numbers change."""
 
 import atexit
-import faulthandler
-import subprocess
 import sys
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
-import orjson
-
 from ... import PossiblesError
-from ..apart import ask
+from ..children import Child, ChildError, HungError, tell, watchdog
 from ..system import PORTAUDIO_FIX
 
 NO_DEVICE = "none"  # the name that asks for the silent clock
 SURVEY_WAIT_S = 5.0
 LEAVING_S = 0.3
-MISSING = f"PortAudio is missing; {PORTAUDIO_FIX}"
 
 
 class DeviceError(PossiblesError):
@@ -50,7 +45,7 @@ def portaudio() -> Any:
         if not sounddevice._initialized:
             sounddevice._initialize()
     except OSError as error:
-        raise NoPortAudioError(MISSING) from error
+        raise NoPortAudioError(f"PortAudio is missing; {PORTAUDIO_FIX}") from error
     except Exception as error:  # its PortAudioError, which a failed import leaves us no name for
         raise DeviceError(f"PortAudio did not start: {error}") from error
     atexit.unregister(sounddevice._exit_handler)  # it hangs for as long as a sound server does
@@ -86,15 +81,22 @@ def survey_devices() -> list[Device]:
 
     PortAudio aborts its process on some broken set-ups, and this one can be spared.
     """
+    found: list[list[Device]] = []
     try:
-        answer = ask(__spec__.name, wait_s=SURVEY_WAIT_S).stdout
-    except subprocess.TimeoutExpired:
-        raise DeviceError("the sound server does not answer") from None
-    if not answer:
-        raise DeviceError("PortAudio crashed on this computer's sound configuration")
-    if isinstance(found := orjson.loads(answer), str):
-        raise (NoPortAudioError if found == MISSING else DeviceError)(found)
-    return [Device(**fields) for fields in found]
+        with Child(log="sound") as child:
+            child.call(_survey, hear=found.append, within_s=SURVEY_WAIT_S)
+    except ChildError as error:
+        if not found and isinstance(error, HungError):
+            raise DeviceError("the sound server does not answer") from None
+        if not found:
+            raise DeviceError("PortAudio crashed on this computer's sound configuration") from None
+    return found[0]
+
+
+def _survey() -> None:
+    tell(list_devices())
+    watchdog(LEAVING_S)  # JACK's close can deadlock
+    end_portaudio()
 
 
 def choose(devices: list[Device], name: str | None) -> Device:
@@ -113,14 +115,3 @@ def choose(devices: list[Device], name: str | None) -> Device:
     if names:
         raise UnknownDeviceError(f'"{name}" fits several sound devices: {"; ".join(names)}')
     raise UnknownDeviceError(f'there is no sound device "{name}"; `possibles devices` lists them')
-
-
-if __name__ == "__main__":
-    faulthandler.dump_traceback_later(SURVEY_WAIT_S + 1, exit=True)  # in case nobody waits for us
-    try:
-        sys.stdout.buffer.write(orjson.dumps([asdict(device) for device in list_devices()]))
-    except DeviceError as failure:
-        sys.stdout.buffer.write(orjson.dumps(str(failure)))
-    sys.stdout.flush()
-    faulthandler.dump_traceback_later(LEAVING_S, exit=True)  # JACK's close can deadlock
-    end_portaudio()

@@ -1,96 +1,68 @@
-"""Without PortAudio, feeds the stream to the system's own player.
-
-The feeding is done by another process, so that a busy screen cannot starve the player. It prints
-a line with the player's name, or an empty one, whenever that changes.
-"""
+"""Without PortAudio, a child feeds the stream to the system's own player."""
 
 import subprocess
-import sys
-import threading
-import time
+from collections.abc import Callable
 from contextlib import suppress
 
-from ..system import SYSTEM_PLAYERS, on_termination, start_module
+from .. import threads
+from ..children import Child, ChildError, ending, tell
+from ..system import SYSTEM_PLAYERS
 from .stream import DRAIN_S, POUR_S, Source, Stream, wav_opening
 
-TRIAL_S = 2.0
-FROZEN_S = 2.0
+TRIAL_S = FROZEN_S = 2.0
 RETRY_S = 1.0  # after a player that worked has stopped
 SEARCH_S = 30.0  # where none ever has
 
 
 class Player:
-    """The instrument's end."""
+    """`changed` is given the name of the player that works, or None."""
 
-    def __init__(self, tap: str) -> None:
-        self.name: str | None = None  # of the one that works
-        self.lost: str | None = None  # of the last one that did
-        self.looked = threading.Event()
-        self._process = start_module(
-            __spec__.name, tap, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        )
-        threading.Thread(target=self._listen, name="player", daemon=True).start()
+    def __init__(self, tap: str, changed: Callable[[str | None], object]) -> None:
+        child = Child(log="sound", linger_s=2 * TRIAL_S)
+        self.close = child.end
 
-    def close(self) -> None:
-        self._process.terminate()
+        def follow() -> None:
+            with suppress(ChildError), child:
+                child.call(_feed_players, tap, hear=changed)
+            changed(None)
 
-    def _listen(self) -> None:
-        with self._process as process:
-            for line in process.stdout or ():
-                self.lost, self.name = self.name or self.lost, line.decode().strip() or None
-                self.looked.set()
-        self.name = None
-        self.looked.set()
+        threads.start("the system's player", follow)
 
 
-class Feeder:
-    """The other process."""
-
-    def __init__(self, source: Source) -> None:
-        self._source, self._ended = source, threading.Event()
-        on_termination(self._ended.set)
-
-    def run(self) -> None:
-        retry_s = SEARCH_S
-        while not self._has_ended():
-            for command in SYSTEM_PLAYERS:
-                if not self._has_ended() and self._works(command):
-                    print(command[0], flush=True)
-                    self._feed(command)
-                    retry_s = RETRY_S
-            print(flush=True)
-            deadline_s = time.monotonic() + retry_s
-            while time.monotonic() < deadline_s and not self._has_ended():
-                time.sleep(DRAIN_S)
-
-    def _has_ended(self) -> bool:
-        return self._ended.is_set() or self._source.has_ended
-
-    def _works(self, command: list[str]) -> bool:
-        """Try it on a moment of silence, so that no hit is spent on one that does not."""
-        silence = wav_opening(48_000, 2)
-        with suppress(OSError, subprocess.SubprocessError):
-            subprocess.run(command, input=silence, capture_output=True, timeout=TRIAL_S, check=True)
-            return True
-        return False
-
-    def _feed(self, command: list[str]) -> None:
-        """From the first sound, so that nothing is held open before Play, until it fails."""
-        while not self._source.has_news:
-            if self._has_ended():
-                return
-            for _ in range(20):  # a look at the rings is cheaper than a look at the lock
-                time.sleep(0 if self._source.has_news else POUR_S)
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL}
-        with suppress(OSError), subprocess.Popen(command, **pipes) as player:  # type: ignore[call-overload]
-            try:
-                stream = Stream(self._source, player.stdin.fileno())
-                stream.run(lambda: self._ended.is_set() or stream.blocked_s > FROZEN_S)
-                time.sleep(DRAIN_S if self._has_ended() else 0)
-            finally:
-                player.kill()
-
-
-if __name__ == "__main__":
+def _feed_players(tap: str) -> None:
+    retry_s = SEARCH_S
     with suppress(OSError):  # the instrument has gone
-        Feeder(Source(sys.argv[1])).run()
+        source = Source(tap)
+        while not ending.is_set():
+            for command in SYSTEM_PLAYERS:
+                if not ending.is_set() and _works(command):
+                    tell(command[0])
+                    _feed(command, source)
+                    retry_s = RETRY_S
+            tell(None)
+            ending.wait(retry_s)
+
+
+def _works(command: list[str]) -> bool:
+    """Try it on a moment of silence, so that no hit is spent on one that does not."""
+    with suppress(OSError, subprocess.SubprocessError):
+        subprocess.run(command, input=wav_opening(48_000, 2), timeout=TRIAL_S, check=True)
+        return True
+    return False
+
+
+def _feed(command: list[str], source: Source) -> None:
+    """From the first sound, so that nothing is held open before Play, until it fails."""
+    while not source.has_news:
+        if ending.wait(POUR_S):
+            return
+    with suppress(OSError), subprocess.Popen(command, stdin=subprocess.PIPE) as player:
+        try:
+            assert player.stdin
+            stream = Stream(source, player.stdin.fileno())
+            stream.run(lambda: ending.is_set() or stream.blocked_s > FROZEN_S)
+            if ending.is_set():
+                with suppress(subprocess.TimeoutExpired):
+                    player.wait(DRAIN_S)
+        finally:
+            player.kill()

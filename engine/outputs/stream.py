@@ -2,18 +2,19 @@
 
 import os
 import struct
-import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import wait
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import threads
 from ..machine import Rings
 from ..sessions.names import key
-from ..system import hold_little, is_broken_pipe, reader_is_gone
+from ..system import is_broken_pipe, reader_is_gone, shrink_buffer
 from .tap import follow, is_alive, live_taps
 
 LIGHT_RATE = 22_050
@@ -104,7 +105,6 @@ class Stream:
         self._source, self._out, self._light = source, out, light
         self._writing_since_s: float | None = None
         self._ended = False
-        self._failure: OSError | None = None
 
     @property
     def blocked_s(self) -> float:
@@ -114,19 +114,18 @@ class Stream:
 
     def run(self, enough: Callable[[], object]) -> None:
         """Until the instrument ends, the reader goes, or `enough`. Raises OSError from a write."""
-        hold_little(self._out)
-        pouring = threading.Thread(target=self._pour, name="stream", daemon=True)
-        pouring.start()
-        while pouring.is_alive() and not (
-            self._source.has_ended or reader_is_gone(self._out) or enough()
+        shrink_buffer(self._out)
+        pouring = threads.start("the stream", self._pour)
+        while not (
+            pouring.done() or self._source.has_ended or reader_is_gone(self._out) or enough()
         ):
-            pouring.join(WATCH_S)
+            wait([pouring], WATCH_S)
         self._ended = True
-        pouring.join(DRAIN_S)
-        if self._failure and not is_broken_pipe(self._failure):
-            raise self._failure
+        with suppress(TimeoutError):
+            if (failure := pouring.result(DRAIN_S)) and not is_broken_pipe(failure):
+                raise failure
 
-    def _pour(self) -> None:
+    def _pour(self) -> OSError | None:
         source, encoder, is_last = self._source, None, False
         try:
             while not is_last:
@@ -138,7 +137,8 @@ class Stream:
                     self._write(encoder.encode(source.take(), source.rings.rate))
                 time.sleep(POUR_S)
         except OSError as error:
-            self._failure = error
+            return error
+        return None
 
     def _write(self, data: bytes) -> None:
         self._writing_since_s = time.monotonic()

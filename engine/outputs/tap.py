@@ -5,14 +5,15 @@ whose lock the system holds for as long as its process lives, so a crash mislead
 """
 
 import secrets
-import time
+import threading
 from collections.abc import Iterator
+from concurrent.futures import wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from filelock import FileLock
 
+from .. import threads
 from ..files import make_private_folder, user_folder
 from ..machine import Rings
 from ..system import remove_shared_memory, shared_memory
@@ -21,47 +22,41 @@ TAP, EAR = ".tap", ".ear"
 RECOUNT_S = 0.5
 
 
-class Company(NamedTuple):
-    listeners: int
-    other_instruments: int
-
-
 class Tap:
     """The instrument's end. Where the system allows no sharing, `name` is None and it plays on."""
 
-    def __init__(self) -> None:
+    def __init__(self, session: str) -> None:
         name = f"possibles-{secrets.token_hex(8)}"  # macOS allows 30 characters
         self.name: str | None = name
-        self.session = ""
+        self.listeners = self.other_instruments = 0
         self._mark = _Mark(name + TAP)
-        self._company, self._recount_s = Company(0, 0), 0.0
+        self._closed = threading.Event()
         try:
             self.rings = Rings(shared_memory(name, Rings.SIZE, create=True))
             self._mark.make()
         except OSError:
             remove_shared_memory(name)
             self.name, self.rings = None, Rings()
+        self.announce(session)
+        self._counting = threads.start("counting listeners", self._count)
 
     def announce(self, session: str) -> None:
         self.session = session
         self.rings.header["session"] = session.encode(errors="replace")
 
-    @property
-    def company(self) -> Company:
-        """Who else is there. However often this is asked, it looks only now and then."""
-        if self.name and time.monotonic() > self._recount_s:
-            names = _living(skip=self.name + TAP)
-            self._recount_s = time.monotonic() + RECOUNT_S
-            self._company = Company(
-                sum(name.startswith(self.name) for name in names),
-                sum(name.endswith(TAP) for name in names),
-            )
-        return self._company
-
     def close(self) -> None:
         self.rings.header["closed"] = True
+        self._closed.set()
+        wait([self._counting], RECOUNT_S)
+
+    def _count(self) -> None:
+        while self.name and not self._closed.is_set():
+            names = _living(skip=self.name + TAP)  # which also clears away what crashes have left
+            self.listeners = sum(name.startswith(self.name) for name in names)
+            self.other_instruments = sum(name.endswith(TAP) for name in names)
+            self._closed.wait(RECOUNT_S)
         self._mark.remove()
-        _living()  # which clears away what crashes have left
+        _living()
 
 
 def live_taps() -> list[str]:

@@ -1,23 +1,19 @@
 """RtMidi's output ports. It prints, and it can hang, so only child processes ever load it."""
 
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
-from subprocess import TimeoutExpired
 from typing import Any
 
-import orjson
-
 from ... import PossiblesError
-from ..apart import ask
+from ..children import Child, ChildError
 
 VIRTUAL = "virtual"
 INSTALL = """`uv sync --extra midi` or `pip install ".[midi]"`"""
 CLIENT = "possibles"
-SURVEY_WAIT_S = 5.0
+HUNG_S = 5.0  # under a frozen JACK server, RtMidi spins for ever
 # Two bindings of one library, and what each calls its list of systems.
 BINDINGS = {"rtmidi": "get_compiled_api", "supriya_midi": "get_compiled_apis"}
 DUMMY, WITHOUT_VIRTUAL_PORTS = "dummy", "winmm"  # systems; the first sends nowhere
@@ -73,24 +69,24 @@ def list_ports(clients: dict[str, Any]) -> list[Port]:
     return ports
 
 
-def choose(ports: list[Port], wish: str) -> Port:
+def choose(ports: list[Port], name: str) -> Port:
     """The port of that name, or the only one of its system with that in its name."""
-    folded = wish.casefold()
+    folded = name.casefold()
     for port in ports:
-        if wish == port.name or (not port.listed_as and folded in _virtual_names(port)):
+        if name == port.name or (not port.listed_as and folded in _virtual_names(port)):
             return port
     matches = [port for port in ports if port.listed_as and folded in port.listed_as.casefold()]
     names = [port.name for port in matches if port.system == matches[0].system]
     if len(names) == 1:
         return matches[0]
     if names:
-        raise PortError(f'"{wish}" fits several MIDI ports; name one of {"; ".join(names)}')
-    raise PortError(f'there is no MIDI port "{wish}"; `possibles devices` lists them')
+        raise PortError(f'"{name}" fits several MIDI ports; name one of {"; ".join(names)}')
+    raise PortError(f'there is no MIDI port "{name}"; `possibles devices` lists them')
 
 
-def open_port(clients: dict[str, Any], wish: str) -> Port:
+def open_port(clients: dict[str, Any], name: str) -> Port:
     """Open that port on the client of its system."""
-    port = choose(list_ports(clients), wish)
+    port = choose(list_ports(clients), name)
     client = clients[port.system]
     try:
         if port.listed_as:
@@ -105,12 +101,15 @@ def open_port(clients: dict[str, Any], wish: str) -> Port:
 def survey_ports() -> list[Port]:
     """`list_ports` in another process."""
     try:
-        answer = orjson.loads(ask(__spec__.name, wait_s=SURVEY_WAIT_S).stdout or "[]")
-    except TimeoutExpired:
-        answer = "the MIDI system does not answer; restart it"
-    if isinstance(answer, str):
-        raise PortError(answer)
-    return [Port(**fields) for fields in answer]
+        with Child(log="midi") as child:
+            return child.call(_survey, within_s=HUNG_S)
+    except ChildError:
+        raise PortError("the MIDI system does not answer; restart it") from None
+
+
+def _survey() -> list[Port]:
+    with connected() as clients:
+        return list_ports(clients)
 
 
 def _virtual_names(port: Port) -> tuple[str, str]:
@@ -127,11 +126,3 @@ def _binding() -> tuple[Any, list[Any]]:
         except (ImportError, AttributeError) as error:
             raise NoExtraError(f"{name} does not load ({error}); install it again") from error
     raise NoExtraError(f"the midi extra is missing; in the checkout, run {INSTALL}")
-
-
-if __name__ == "__main__":
-    try:
-        with connected() as answering:
-            sys.stdout.buffer.write(orjson.dumps(list_ports(answering)))
-    except PortError as failure:
-        sys.stdout.buffer.write(orjson.dumps(str(failure)))

@@ -2,7 +2,8 @@
 
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from concurrent.futures import wait
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
@@ -10,14 +11,16 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import threads
 from ..files import FileError, check_writable, write_file
 from ..machine import AudioRing, Machine
+from ..notices import say
 from .growing_wav import GrowingWav, header
 from .naming import claim
 
 WRITE_EVERY_S = 0.1
 BLOCK_FRAMES = 2**16
-CLOSING_S = 30.0
+STUCK_S = 1.0
 
 Block = tuple[NDArray[np.float32], int]  # frames, and their rate
 
@@ -36,31 +39,30 @@ def check_recording(path: Path, *, force: bool) -> None:
 class Recorder:
     """The file is made, and with `force` an old one replaced, only when there is sound for it."""
 
-    def __init__(
-        self, machine: Machine, path: Path, say: Callable[[str], None], *, force: bool
-    ) -> None:
+    def __init__(self, machine: Machine, path: Path, *, force: bool) -> None:
         self.path = path
-        self._machine, self._say, self._force = machine, say, force
-        self._has_skipped = False
+        self._machine, self._force = machine, force
+        self._has_skipped, self._blocks = False, 0
         self._closed = threading.Event()
-        self._thread = threading.Thread(target=self._serve, name="recorder", daemon=True)
-        self._thread.start()
+        self._serving = threads.start("the recording", self._serve)
 
     @property
     def is_recording(self) -> bool:
-        return self._thread.is_alive()
+        return not self._serving.done()
 
     def close(self) -> None:
-        """Write the rest. The machine must have fallen silent."""
+        """Write the rest, for as long as the disk takes it. The machine must have fallen silent."""
         self._closed.set()
-        self._thread.join(CLOSING_S)
+        blocks = -1
+        while blocks != (blocks := self._blocks):
+            wait([self._serving], STUCK_S)
         if self.is_recording:
-            self._say(f"The disk does not answer, so {self.path} lacks its end.")
+            say(f"The disk does not answer, so {self.path} may lack its end.")
 
     def _serve(self) -> None:
         blocks = _at_first_rate(self._follow())
         if not (first := next(blocks, None)):
-            self._say(f"Nothing was played, so {self.path} was not written.")
+            say(f"Nothing was played, so {self.path} was not written.")
             return
         try:
             with closing(self._begin(first[1])) as wav:
@@ -69,11 +71,11 @@ class Recorder:
                     wav.append(samples)
         except OSError as error:
             why = error.strerror
-            self._say(f"Recording has stopped: {why}. What was written is in {self.path}.")
+            say(f"Recording has stopped: {why}. What was written is in {self.path}.")
         except FileError as error:
-            self._say(f"Nothing is being recorded: {error}.")
+            say(f"Nothing is being recorded: {error}.")
         else:
-            self._say(f"Recorded {wav.frames / wav.rate:.1f} s in {self.path}.")
+            say(f"Recorded {wav.frames / wav.rate:.1f} s in {self.path}.")
 
     def _begin(self, rate: int) -> GrowingWav:
         if self._force:
@@ -109,12 +111,13 @@ class Recorder:
 
     def _read(self, ring: AudioRing, rate: int, start: int, end: int) -> Iterator[Block]:
         for at in range(start, end, BLOCK_FRAMES):
+            self._blocks += 1
             samples = ring.read(at, min(at + BLOCK_FRAMES, end))
             if at >= ring.start:
                 yield samples, rate
             elif not self._has_skipped:
                 self._has_skipped = True
-                self._say(f"The disk has fallen minutes behind, so {self.path} has a gap.")
+                say(f"The disk has fallen minutes behind, so {self.path} has a gap.")
 
 
 def _at_first_rate(blocks: Iterator[Block]) -> Iterator[Block]:

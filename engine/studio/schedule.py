@@ -21,7 +21,7 @@ STALL_S = 0.25  # clocks that are later than this are not made up: the gear is t
 
 
 @dataclass(frozen=True)
-class Orders:
+class MidiSettings:
     """All that the instrument tells its sender. The rest is in the rings."""
 
     channel: int = DRUM_CHANNEL
@@ -32,12 +32,12 @@ class Orders:
 
     @classmethod
     def of(
-        cls, wished: Preferences, latency_ms: float, last_cell: int | None, *, playing: bool
+        cls, preferences: Preferences, latency_ms: float, last_cell: int | None, *, playing: bool
     ) -> Self:
         """A cell is known only one latency ahead, so MIDI can lead the sound by no more."""
-        notes = [wished.midi_notes.get(sound.word, NOTES[sound]) for sound in SOUNDS]
-        offset_s = max(wished.midi_offset_ms, -latency_ms) / 1000
-        return cls(wished.midi_channel or DRUM_CHANNEL, notes, offset_s, last_cell, playing)
+        notes = [preferences.midi_notes.get(sound.word, NOTES[sound]) for sound in SOUNDS]
+        offset_s = max(preferences.midi_offset_ms, -latency_ms) / 1000
+        return cls(preferences.midi_channel or DRUM_CHANNEL, notes, offset_s, last_cell, playing)
 
 
 class Event(NamedTuple):
@@ -49,8 +49,8 @@ class Event(NamedTuple):
 class Schedule:
     """Gear gets whole cells of clock, so after Stop and Continue it is where the machine is."""
 
-    def __init__(self, send: Callable[[bytes], object], orders: Orders) -> None:
-        self.orders = orders
+    def __init__(self, send: Callable[[bytes], object], settings: MidiSettings) -> None:
+        self.settings = settings
         self._send = send
         self._events: deque[Event] = deque()
         self._last: Cell | None = None  # the newest cell of a run whose Stop is not planned yet
@@ -64,7 +64,7 @@ class Schedule:
 
     def add(self, cell: Cell, now_s: float) -> None:
         """Plan a cell. Cells must come in order."""
-        time_s = cell.due_s + self.orders.offset_s
+        time_s = cell.due_s + self.settings.offset_s
         if now_s - min(time_s, self.next_s) > STALL_S:
             self.halt()
             if now_s > time_s:
@@ -79,13 +79,13 @@ class Schedule:
         events = [Event(time_s + cell.length_s * n / clocks, CLOCK) for n in range(clocks)]
         self._events += sorted(events + self._note(cell, time_s), key=lambda event: event.time_s)
         self._last = cell
-        if cell.number == self.orders.last_cell:
+        if cell.number == self.settings.last_cell:
             self.end_run(cell.run)
 
     def end_run(self, run: int) -> None:
         """That run has no more cells: Stop follows its last."""
         if (last := self._last) and last.run <= run:
-            self._events.append(Event(last.due_s + last.length_s + self.orders.offset_s, STOP))
+            self._events.append(Event(last.due_s + last.length_s + self.settings.offset_s, STOP))
             self._last = None
 
     def send_due(self, now_s: float) -> None:
@@ -118,11 +118,11 @@ class Schedule:
         return True
 
     def _note(self, cell: Cell, time_s: float) -> list[Event]:
-        if cell.muted or cell.symbol is None or cell.symbol >= len(self.orders.notes):
+        if cell.muted or cell.symbol is None or cell.symbol >= len(self.settings.notes):
             return []
         if self._last and cell.due_s - self._last.due_s < self._last.length_s / 2:
             return []  # the machine is catching up after a stall of its own
-        channel, note = self.orders.channel - 1, self.orders.notes[cell.symbol]
+        channel, note = self.settings.channel - 1, self.settings.notes[cell.symbol]
         expires_s = time_s + min(LATE_NOTE_S, cell.length_s)
         return [
             Event(time_s, bytes([NOTE_ON | channel, note, VELOCITY]), expires_s),

@@ -65,7 +65,7 @@ async def test_the_browser_by_keyboard(kit):
         await player.press("down enter")
         assert player.instrument.get("sample", KICK) == kit / "thud.wav"
         assert "✓ thud" in player.text and "✓ built-in" not in player.text
-        assert not player.instrument.rig.output.started
+        assert not player.instrument.rig.output.is_started
 
         await player.press("x enter")
         assert order(player) == ["junk", "mute"] and "Not readable as audio" in player.text

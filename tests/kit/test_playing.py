@@ -10,7 +10,7 @@ from possibles.engine.machine import Deck, Machine, Ticket
 from possibles.engine.score import Score, Settings, read_score
 from possibles.engine.score.writing import write_score
 from possibles.engine.tree import ROOT, Symbol, Tree
-from support.components import until
+from support.components import said, until
 from support.screens import instrument
 from support.signals import RATE, between, sine
 from support.terminal import run
@@ -64,7 +64,7 @@ def test_swapping_on_a_real_sound_server_leaves_no_gap_or_click(sound_server, wr
     tones = [write(f"{hz}.wav", sine(hz, 0.5, 1.0)) for hz in pitches]
     score = kicks(tones[0], glue=0, reverb=0, master=0.3)
     with closing(instrument(score, device=None, latency_ms=150)) as playing:
-        playing.play_or_stop()
+        playing.play(True)
         until(lambda: playing.tick() and playing.trace.last and playing.trace.last.number > 2)
         recording, rate = sound_server.record(), sound_server.rate
         for tone in tones:
@@ -82,10 +82,10 @@ def test_swapping_on_a_real_sound_server_leaves_no_gap_or_click(sound_server, wr
 
 def voices_of(path):
     with closing(instrument(path=path)) as opened:
-        opened.rig.output.prepare()
-        assert opened.rig.output.ready.wait(120)
+        opened.prepare()
+        until(lambda: opened.rig.machine.rate, 120)
         opened.tick()
-        return opened.deck.voices, opened.notices
+        return opened.deck.voices, said()
 
 
 @pytest.mark.parametrize("name", ["kit/kick é.wav", "kit/\udcff.wav"])
@@ -121,11 +121,11 @@ def test_a_missing_sample_is_told_once_and_keeps_its_entry(tmp_path, write, hit)
     song, gone = tmp_path / "song.json", tmp_path / "gone.wav"
     write_score(kicks(gone), song)
     with closing(instrument(path=song)) as opened:
-        opened.rig.output.prepare()
-        assert opened.rig.output.ready.wait(120)
+        opened.prepare()
+        until(lambda: opened.rig.machine.rate, 120)
         opened.set("sample", write("snare.wav", hit(0)), Symbol.SNARE)
         until(lambda: opened.deck.voices[Symbol.SNARE].sample)
         opened.tick()
         opened.session.save_as(song)
-        assert ["gone.wav" in notice for notice in opened.notices] == [True]
+        assert ["gone.wav" in notice for notice in said()] == [True]
     assert read_score(song).settings.strips[KICK].sample == gone

@@ -14,8 +14,10 @@ from possibles.analysis.audio import audio_files, nearest_audio_files
 from possibles.analysis.pipeline import analyze_voice_file
 from possibles.engine.kit import cache, scanner
 from possibles.engine.kit.cache import Cache, stamp
+from possibles.engine.kit.sample import encode
 from possibles.engine.kit.scan import Scan
-from support.components import until
+from support import decoders
+from support.components import is_running, until
 
 
 def scanned(folder, *references):
@@ -47,7 +49,7 @@ def test_a_scan_sorts_good_from_bad_and_the_next_measures_only_what_changed(tmp_
     with closing(Cache()) as kept:  # marked, to tell a cached answer from a fresh one
         for source in map(str, (low, hiss)):
             row = json.loads(kept.get(source, stamp(source)))
-            kept.put(source, stamp(source), scanner.encode([*row[:2], "cached", *row[3:]]))
+            kept.put(source, stamp(source), encode([*row[:2], "cached", *row[3:]]))
     write(hiss, hit(55, 2))
     second = scanned(kit)
     assert second.known[str(low)].report.detail == "cached"
@@ -71,38 +73,26 @@ def test_a_folder_that_is_not_there_is_named(tmp_path):
 
 
 def test_a_file_that_kills_its_decoder_stops_nothing_and_a_huge_folder_is_cut_short(
-    tmp_path, monkeypatch, capfd
+    tmp_path, monkeypatch
 ):
-    decoder = """
-import json, os, sys
-for line in sys.stdin:
-    if "b.wav" in line:
-        os._exit(9)
-    print("=" + json.dumps([json.loads(line), "silent", "", 0, None]), flush=True)
-"""
-    start = lambda _, **pipes: subprocess.Popen([sys.executable, "-c", decoder], **pipes)  # noqa: E731
-    monkeypatch.setattr(scanner, "start_module", start)
-    monkeypatch.setattr(scanner, "MOST_FILES", 3)
+    told = []
+    monkeypatch.setenv("PYTHONPATH", str(Path(decoders.__file__).parents[1]), os.pathsep)
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    for name, value in ("measure", decoders.dying_on_b), ("MOST_FILES", 3), ("tell", told.append):
+        monkeypatch.setattr(scanner, name, value)
+    monkeypatch.setattr(scanner, "lower_priority", lambda: None)
     for name in "abcd":
         (tmp_path / f"{name}.wav").touch()
-    scanner.Scanner().scan(str(tmp_path), [])
-    said = capfd.readouterr().out
-    rows = [json.loads(line) for line in said.splitlines() if line.startswith("[")]
-    assert [row[2] for row in rows] == ["", scanner.STOPPED_THE_DECODER, ""]
-    assert "Only the nearest 3 files" in said
+    assert "Only the nearest 3 files" in scanner.Scanner().scan(str(tmp_path), [])
+    first, second, third = [note for note in told if isinstance(note, bytes)]
+    assert first == third == b"measured"
+    assert scanner.STOPPED_THE_DECODER.encode() in second
 
 
 def descendants(pid):
     listed = Path(f"/proc/{pid}/task").glob("*/children")
     children = [int(child) for task in listed for child in task.read_text().split()]
     return children + [each for child in children for each in descendants(child)]
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

@@ -12,9 +12,6 @@ def test_a_cell_is_shown_when_it_is_heard_and_not_before():
     first_s = cells[0].due_s
     assert trace.release(first_s - 0.001) == first_s
     assert not trace.bars
-    trace.delay_s = 0.4
-    trace.release(first_s + 0.39)
-    assert not trace.bars
     trace.release(math.inf)
     assert list(trace.bars) == [cells]
 

@@ -3,10 +3,10 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from possibles.engine.machine import Deck
-from possibles.engine.outputs.rig import Rig, Routing
+from possibles.engine.instrument import Instrument, Routing
 from possibles.engine.preferences import Preferences
-from possibles.engine.score import read_score
+from possibles.engine.sessions.read_only import ReadOnlySession
+from support.components import until
 from support.remote import Listener, Play, write_pulse
 
 
@@ -44,9 +44,11 @@ def rig(started, pulse):
     """`rig(session)` is a stopped instrument in this process, on the silent clock."""
 
     def make(session="default"):
-        made = started(Rig(Deck(read_score(pulse)), session, Routing("none"), Preferences()))
-        made.output.prepare()
-        assert made.output.ready.wait(120)
+        opened = ReadOnlySession(None, pulse)
+        opened.name = session
+        made = started(Instrument(opened, Routing("none"), Preferences()))
+        made.prepare()
+        until(lambda: made.machine.rate, 120)
         return made
 
     return make

@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from possibles.engine.outputs.remote import Login, ssh_login
-from possibles.engine.outputs.whereabouts import whereabouts
+from possibles.engine import notices
+from possibles.engine.instrument.status import destination
+from possibles.engine.outputs.ssh import Login, ssh_login
 from possibles.engine.sessions import find_score
 from support.components import until
 from support.remote import Sshd, off_the_grid_s, processes_in, script
@@ -59,13 +60,13 @@ def test_any_name_reaches_the_far_end_through_both_shells(name, columns):
 
 def test_the_command_is_short_where_it_can_be_and_names_a_session_where_it_must(rig, monkeypatch):
     monkeypatch.setenv("SSH_CONNECTION", "192.0.2.1 50000 192.0.2.7 22")
-    output = rig("first set").output
-    command = whereabouts(output).text.splitlines()[1]
+    made = rig("first set")
+    command = until(lambda: destination(made).command)
     assert command.startswith(f"ssh {getpass.getuser()}@192.0.2.7 env ")
     assert f"{script()} stream | " in command
-    assert max(map(len, whereabouts(output, len(command) - 1).text.splitlines())) < len(command)
+    assert max(map(len, destination(made, len(command) - 1).command.splitlines())) < len(command)
     rig("second")
-    until(lambda: """stream --session "'first set'" | """ in whereabouts(output).text)
+    until(lambda: """stream --session "'first set'" | """ in destination(made).command)
 
 
 def test_a_state_folder_set_by_a_profile_goes_into_the_command(monkeypatch):
@@ -84,6 +85,6 @@ def test_only_a_bare_login_is_warned_of_a_hang_up_and_only_once(
     monkeypatch.setenv("SSH_CONNECTION", "192.0.2.1 50000 192.0.2.7 22")
     monkeypatch.setenv(shelter or "UNRELATED", "1")
     monkeypatch.setattr("os.isatty", lambda _: True)
-    made = rig()
-    assert ["hang-up" in notice for notice in made.take_notices()] == [True] * is_warned
-    assert not list(made.take_notices())
+    rig()
+    assert ["hang-up" in notice for notice in notices.take()] == [True] * is_warned
+    assert not list(notices.take())

@@ -11,15 +11,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from possibles.engine.instrument.status import destination
 from possibles.engine.outputs.stream import Encoder
-from possibles.engine.outputs.whereabouts import whereabouts
 from support.components import until
 from support.remote import off_the_grid_s
 from support.terminal import POSSIBLES, run
 
 
 def attached(rig, listeners):
-    until(lambda: rig.tap.company.listeners == listeners)
+    until(lambda: rig.rig.tap.listeners == listeners)
 
 
 def sounded(rig, seconds):
@@ -44,13 +44,13 @@ def test_it_waits_for_play_loses_no_hit_and_ends_with_it(listener, play):
 
 def test_it_is_the_machines_own_sound_and_nothing_is_sent_while_stopped(rig, listener):
     made, ear = rig(), listener()
-    assert not whereabouts(made.output).is_heard
+    assert not destination(made).is_heard
     attached(made, 1)
-    assert whereabouts(made.output).is_heard
+    assert destination(made).is_heard
     silence = len(ear.samples())
-    made.play()
+    made.rig.play()
     sounded(made, 0.5)
-    made.stop()
+    made.rig.stop()
     until(lambda: not made.machine.audible)
     audio = made.machine.rings.audio
     until(lambda: len(ear.samples()) >= silence + audio.end)
@@ -63,7 +63,7 @@ def test_it_is_the_machines_own_sound_and_nothing_is_sent_while_stopped(rig, lis
 def test_a_stuck_listener_holds_up_nobody_and_skips_to_the_present(rig, listener):
     made, stuck, keen = rig(), listener(reading=False), listener()
     attached(made, 2)
-    made.play()
+    made.rig.play()
     assert off_the_grid_s(keen.hits_s(at_least=6)) < 0.001
     stalled_s = made.machine.rings.audio.end / 48_000
     stuck.start_reading()
@@ -75,10 +75,10 @@ def test_it_finds_a_session_by_name_and_follows_it_through_a_switch(rig, listene
     wanted, other = rig("Verse"), rig("other")
     ear = listener("--session", "verse")
     attached(wanted, 1)
-    wanted.tap.announce("chorus")
-    wanted.play()
+    wanted.rig.tap.announce("chorus")
+    wanted.rig.play()
     ear.hits_s(at_least=2)
-    assert other.tap.company.listeners == 0
+    assert other.rig.tap.listeners == 0
 
 
 def test_a_change_of_device_changes_neither_rate_nor_pitch():

@@ -122,11 +122,12 @@ def test_after_a_suspension_it_repaints_takes_keys_and_restores_the_terminal(ter
 
 
 @pytest.mark.parametrize("method", ["on_ready", "on_mount"])
-def test_a_fault_at_start_up_restores_the_terminal(terminal, method):
+def test_a_fault_at_start_up_restores_the_terminal(terminal, bugs, method):
     fault = f"import possibles.tui as t, possibles.cli as c; t.Possibles.{method} = lambda _: 1/0"
     window = terminal(command=[*POSSIBLES[:2], "-c", f"{fault}; c.main()"])
     assert window.wait_for_exit() == 1
     assert b"ZeroDivisionError" in window.received
+    assert "ZeroDivisionError" in bugs()
     assert_restored(window)
 
 

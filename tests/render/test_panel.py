@@ -1,35 +1,34 @@
 import asyncio
-import pickle
-import subprocess
-import threading
 from types import SimpleNamespace
 
 import pytest
 
-from possibles.engine.render import watching
+from possibles.engine.children import Child
+from possibles.engine.instrument import sound
 from possibles.engine.render.describing import analyze_score
 from possibles.engine.score import default_score
-from possibles.engine.system import start_module
 from support.components import until
 from support.screens import playing
 
 
 @pytest.fixture
 def helpers(monkeypatch):
-    """The processes that the watch has started, and the scores that it has sent them."""
-    seen = SimpleNamespace(processes=[], sent=[], dump=pickle.dump)
+    """The processes that the panel has started, and the scores that it has sent them."""
+    seen = SimpleNamespace(processes=[], sent=[])
 
-    def start(*arguments, **pipes):
-        seen.processes.append(start_module(*arguments, **pipes))
-        return seen.processes[-1]
+    class Watched(Child):
+        def call(self, function, snapshot):
+            seen.processes += [self.process] * (self.process not in seen.processes)
+            seen.sent.append(snapshot)
+            return super().call(function, snapshot)
 
-    def dump(request, *arguments, **options):
-        seen.sent.append(request)
-        seen.dump(request, *arguments, **options)
-
-    monkeypatch.setattr(watching, "start_module", start)
-    monkeypatch.setattr(pickle, "dump", dump)
+    monkeypatch.setattr(sound, "Child", Watched)
     return seen
+
+
+def is_current(watch, score):
+    watch.follow(score)
+    return watch.latest and watch.latest.stamp == score.stamp
 
 
 def wait(condition):
@@ -41,14 +40,14 @@ def loudness(score):
 
 
 def test_a_newer_request_replaces_a_stale_one_but_never_a_pin(helpers):
-    score, watch = default_score(), watching.Watch()
+    score, watch = default_score(), sound.Sound(lambda: None)
     watch.pin(score)
     for step in range(50):
         score.tree.plant(0, step % 3)
         score.settings = score.settings.set("bias", step / 50)
         watch.follow(score)
-    wait(lambda: watch.is_current and watch.pinned)
-    watch.rest()
+    wait(lambda: is_current(watch, score) and watch.pinned)
+    watch.close()
     # A kernel that was just compiled can round differently from one loaded from the cache.
     for seen, expected in ((watch.latest, score), (watch.pinned, default_score())):
         descriptors = analyze_score(expected).descriptors
@@ -57,29 +56,23 @@ def test_a_newer_request_replaces_a_stale_one_but_never_a_pin(helpers):
 
 
 def test_a_helper_that_dies_is_said_and_replaced_at_the_next_change(helpers):
-    changed = threading.Event()
-    score, watch = default_score(), watching.Watch(changed.set)
+    score, watch = default_score(), sound.Sound(lambda: None)
+    watch.toggle()
     watch.follow(score)
     wait(lambda: helpers.processes)
     helpers.processes[0].kill()
-    assert changed.wait(60)
-    assert watch.latest.trouble == watching.LOST
+    wait(lambda: watch.latest)
+    assert watch.latest.trouble == sound.LOST
     score.tree.bump(1)
     watch.follow(score)
-    wait(lambda: watch.is_current)
-    watch.rest()
+    wait(lambda: is_current(watch, score))
+    watch.close()
     assert watch.latest.lufs
-
-
-def test_the_helper_ends_by_itself_when_its_parent_has_gone():
-    with start_module(watching.DESCRIBER, stdin=subprocess.PIPE) as process:
-        process.stdin.close()
-        assert process.wait(60) == 0
 
 
 async def test_the_panel_follows_edits_and_settings_and_compares_with_the_pin(helpers):
     async with playing() as player:
-        score, sound = player.instrument.session.score, player.app.surface.sound_panel.sound
+        score = player.instrument.score
         await player.press("i")
         await player.see(before := loudness(score))
         assert "bass-heavy" in player.text
@@ -92,7 +85,7 @@ async def test_the_panel_follows_edits_and_settings_and_compares_with_the_pin(he
         await player.press("2 3 4")
         await player.see("every strip is")
         await player.press("1")
-        await player.until(lambda: sound.is_current)
+        await player.until(lambda: is_current(player.instrument.sound, score))
         await player.press("I I")
         await player.see("I pins this")
         assert not player.instrument.machine.rings.header["frames"]

@@ -6,12 +6,12 @@ from contextlib import closing
 
 import pytest
 
+from possibles.engine.instrument.rig import Rig, Routing
 from possibles.engine.machine import Deck
-from possibles.engine.outputs.rig import Rig, Routing
 from possibles.engine.preferences import Preferences, read_preferences
 from possibles.engine.score import Score, Settings
 from possibles.tui.acts import ACTS
-from support.components import until
+from support.components import said, until
 from support.jack import CLOCK, CONTINUE, START, STOP, hanging, notes
 from support.screens import playing
 from support.terminal import POSSIBLES, run
@@ -26,8 +26,8 @@ def rig_for(tree, port, bpm=120):
     return closing(Rig(deck, "test", Routing("none", midi_out=port), Preferences()))
 
 
-def said(rig, words):
-    until(lambda: any(words in notice for notice in rig.notices), what=lambda: rig.notices)
+def is_said(words):
+    until(lambda: any(words in notice for notice in said()), what=said)
 
 
 def kicks(folder, bpm, cells_per_bar=8):
@@ -43,7 +43,7 @@ def test_a_port_gets_the_notes_of_the_trace_12_clocks_an_eighth_and_every_note_o
         header = rig.machine.rings.header
         rig.play()  # before the port is open
         until(lambda: header["cells"] >= 9)
-        assert (rig.sends_midi, rig.extras()) == (True, ["MIDI: drum-box:input"])
+        assert rig.midi.port == "drum-box:input"
         rig.stop()
         gear.wait_for(STOP)
         rig.machine.deck.update(rig.machine.deck.settings.set("mute", True, 0))
@@ -57,7 +57,7 @@ def test_a_port_gets_the_notes_of_the_trace_12_clocks_an_eighth_and_every_note_o
     assert messages.count(CLOCK) == 12 * len(cells)
     assert not hanging(messages)
     assert [m for m in messages if m[0] > 0xF0 and m != CLOCK] == [START, STOP, CONTINUE, STOP]
-    assert not rig.notices
+    assert not said()
 
 
 def test_play_with_bars_ends_with_stop_after_the_last_bar(jack, tmp_path):
@@ -86,25 +86,25 @@ def test_no_note_hangs_when_the_instrument_is_killed(jack, tmp_path, name):
 def test_a_port_that_is_missing_or_vanishes_is_said_once_and_picked_up(jack):
     with rig_for(tree_of([0]), "drum") as rig:
         rig.play()
-        said(rig, 'there is no MIDI port "drum"; `possibles devices` lists them')
+        is_said('there is no MIDI port "drum"; `possibles devices` lists them')
         gear = jack.monitor()
         gear.wait_for(KICK)
         gear.close()
-        said(rig, '"drum-box:input" has gone')
-        assert (rig.sends_midi, rig.machine.audible) == (False, True)
+        is_said('"drum-box:input" has gone')
+        assert (rig.midi.port, rig.machine.audible) == (None, True)
         messages = jack.monitor().wait_for(KICK)
         assert (messages[0][0], messages[1]) == (0xF2, CONTINUE)
-        assert len(rig.notices) == 4
+        assert len(said()) == 4
 
 
 def test_a_virtual_port_can_be_read_and_outlives_a_crash_of_its_server(jack):
     with rig_for(tree_of([0]), "virtual:jack") as rig:
         rig.play()
-        until(lambda: rig.sends_midi)
+        until(lambda: rig.midi.port)
         jack.kill()
-        said(rig, "has gone")
+        is_said("has gone")
         jack.start()
-        until(lambda: rig.sends_midi)
+        until(lambda: rig.midi.port)
         gear = jack.monitor()
         jack.run("jack_connect", "possibles:possibles", gear.port)
         assert CLOCK in gear.wait_for(KICK, 2)

@@ -70,11 +70,11 @@ def test_nothing_of_midi_is_loaded_unless_it_is_asked_for():
     program = """
 import sys
 from possibles.engine.machine import Deck
-from possibles.engine.outputs.rig import Rig, Routing
+from possibles.engine.instrument.rig import Rig, Routing
 from possibles.engine.preferences import Preferences
 from possibles.engine.sessions import find_score
 rig = Rig(Deck(find_score(None, None)), "test", Routing("none"), Preferences())
-rig.stop(), rig.extras(), rig.close()
+rig.stop(), rig.close()
 print([name for name in sys.modules if name.endswith(("rtmidi", "midi_out", "ports", "schedule"))])
 """
     done = subprocess.run([sys.executable, "-P", "-c", program], capture_output=True, text=True)

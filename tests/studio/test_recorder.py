@@ -12,7 +12,7 @@ from possibles.engine.machine import Deck, Machine, Ticket
 from possibles.engine.score import Score, Settings
 from possibles.engine.studio.growing_wav import GrowingWav, header
 from possibles.engine.studio.recorder import Recorder
-from support.components import onsets, until
+from support.components import onsets, said, until
 from support.terminal import POSSIBLES, run
 from support.trees import tree_of
 
@@ -22,9 +22,9 @@ class Taped:
         self.machine = Machine(Deck(Score(tree_of([0, 4]), Settings())), memory_s=memory_s)
         self.machine.tune(48_000)
         self.machine.playing = True
-        self.ticket, self.said = Ticket(), []
+        self.ticket = Ticket()
         self.ticket.grant(self.machine)
-        self.recorder = Recorder(self.machine, path, self.said.append, force=force)
+        self.recorder = Recorder(self.machine, path, force=force)
 
     def play(self, seconds):
         return self.ticket.pull(round(seconds * self.machine.rate))
@@ -56,7 +56,7 @@ def test_a_slow_disk_loses_no_frame_to_the_end_of_the_fade(wav, stuck_disk):
     samples, played = soundfile.read(wav)[0], np.concatenate(played)
     assert np.abs(samples - played[: len(samples)]).max() < 2**-22
     assert not played[len(samples) :].any()
-    assert taped.said == [f"Recorded 6.1 s in {wav}."]
+    assert said() == [f"Recorded 6.1 s in {wav}."]
 
 
 def test_a_disk_that_falls_behind_the_memory_leaves_a_gap_that_is_said_once(wav, stuck_disk):
@@ -66,7 +66,7 @@ def test_a_disk_that_falls_behind_the_memory_leaves_a_gap_that_is_said_once(wav,
     taped.play(10)
     stuck_disk.set()
     taped.recorder.close()
-    assert ["has a gap" in line for line in taped.said] == [True, False]
+    assert ["has a gap" in line for line in said()] == [True, False]
     assert 2 < soundfile.info(wav).duration <= 4
 
 
@@ -87,7 +87,7 @@ def test_an_old_file_stays_until_there_is_sound_to_replace_it(wav):
     wav.write_text("old")
     unplayed = Taped(wav, force=True)
     unplayed.recorder.close()
-    assert (wav.read_text(), "Nothing was played" in unplayed.said[0]) == ("old", True)
+    assert (wav.read_text(), "Nothing was played" in said()[0]) == ("old", True)
     taped = Taped(wav, force=True)
     taped.play(1)
     taped.recorder.close()
@@ -141,7 +141,7 @@ def test_a_full_disk_is_said_once_and_what_was_written_is_readable(wav):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert taped.play(1).any()
     taped.recorder.close()
-    assert [line.startswith("Recording has stopped: ") for line in taped.said] == [True]
+    assert [line.startswith("Recording has stopped: ") for line in said()] == [True]
     samples = soundfile.read(wav)[0]
     assert len(samples) > 100_000
     assert np.abs(samples - played[: len(samples)]).max() < 2**-22

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from possibles.engine.machine import Cell
 from possibles.engine.preferences import Preferences
-from possibles.engine.studio.schedule import Orders, Schedule
+from possibles.engine.studio.schedule import MidiSettings, Schedule
 from possibles.engine.tree import Symbol
 from support.jack import CLOCK, CONTINUE, START, STOP, hanging, notes
 
@@ -21,7 +21,7 @@ class Bench:
         self.now_s, self.due_s, self.number, self.run = 0.0, 1.0, 0, 1
         self.sent = []
         self.schedule = Schedule(
-            lambda m: self.sent.append((self.now_s, tuple(m))), Orders(**orders)
+            lambda m: self.sent.append((self.now_s, tuple(m))), MidiSettings(**orders)
         )
 
     @property
@@ -88,7 +88,7 @@ def test_gear_that_joins_late_is_told_its_place_at_the_first_whole_sixteenth():
 
 def test_the_channel_the_notes_and_the_offset_are_as_set():
     wished = Preferences(midi_channel=3, midi_notes={"snare": 40}, midi_offset_ms=-20)
-    bench = Bench(**vars(Orders.of(wished, 35, None, playing=True)))
+    bench = Bench(**vars(MidiSettings.of(wished, 35, None, playing=True)))
     bench.play(0, 1)
     bench.stop()
     assert bench.times((0x92, 36, 100)) + bench.times((0x92, 40, 100)) == pytest.approx(
@@ -97,7 +97,9 @@ def test_the_channel_the_notes_and_the_offset_are_as_set():
 
 
 def test_midi_leads_by_no_more_than_the_latency():
-    assert Orders.of(Preferences(midi_offset_ms=-200), 35, None, playing=True).offset_s == -0.035
+    assert (
+        MidiSettings.of(Preferences(midi_offset_ms=-200), 35, None, playing=True).offset_s == -0.035
+    )
 
 
 def test_a_muted_cell_has_clock_and_no_note():
@@ -118,7 +120,7 @@ def test_a_halt_ends_the_note_that_is_on_even_if_the_channel_has_changed():
     bench = Bench()
     bench.play(0)
     bench.wait(1.01)
-    bench.schedule.orders = Orders(channel=1)
+    bench.schedule.settings = MidiSettings(channel=1)
     bench.schedule.halt()
     bench.wait(9)
     assert bench.messages[-2:] == [(0x89, 36, 0), STOP]

@@ -1,6 +1,7 @@
 """Keeping the take."""
 
 import time
+from concurrent.futures import wait
 
 import mido
 import numpy as np
@@ -12,9 +13,9 @@ from possibles.engine.machine import Deck, Machine, Ticket
 from possibles.engine.preferences import Preferences
 from possibles.engine.score import Score, Settings
 from possibles.engine.studio import take
-from possibles.engine.studio.bars import last_stretch
+from possibles.engine.studio.stretch import last_stretch
 from possibles.engine.studio.take import Takes
-from support.components import RATE, onsets, until
+from support.components import RATE, onsets, said, until
 from support.screens import playing
 from support.trees import GROOVE, tree_of
 
@@ -29,9 +30,9 @@ class Desk:
         self.machine = Machine(self.deck, seed=1, memory_s=take.MEMORY_S)
         self.machine.tune(48_000)
         self.machine.playing = True
-        self.ticket, self.said, self.folder = Ticket(), [], folder
+        self.ticket, self.folder = Ticket(), folder
         self.ticket.grant(self.machine, latency_s=-3600)  # all that it makes has been heard
-        self.takes = Takes(self.machine, folder, self.said.append)
+        self.takes = Takes(self.machine, folder)
 
     def play(self, seconds):
         return self.ticket.pull(round(seconds * self.machine.rate))
@@ -44,7 +45,7 @@ class Desk:
 
     def keep(self):
         self.takes.keep()
-        self.takes.close()
+        wait(self.takes.writing)
         return sorted(self.folder.iterdir())
 
 
@@ -78,7 +79,7 @@ def test_wav_and_midi_line_up_through_a_mute_and_a_change_of_tempo(folder):
     assert soundfile.info(wav).subtype == "PCM_24"
     loudness = pyloudnorm.Meter(rate, filter_class="DeMan").integrated_loudness(samples)
     assert loudness == pytest.approx(-18, abs=0.1) or np.abs(samples).max() > 0.999
-    assert desk.said == [f"Kept 3 bars (7 s) as {wav} and .mid"]
+    assert said() == [f"Kept 3 bars (7 s) as {wav} and .mid"]
 
 
 def test_a_take_is_the_last_two_minutes_and_pressing_twice_replaces_nothing(folder, monkeypatch):
@@ -99,7 +100,7 @@ def test_a_quarantined_take_still_has_its_midi_and_says_why(folder):
     desk.play(2.1)
     (midi,) = desk.keep()
     assert len(hits(midi)[0]) == 5
-    assert desk.said == [f"Kept 1 bar (2 s) as {midi}, but no audio was written: nothing sounded."]
+    assert said() == [f"Kept 1 bar (2 s) as {midi}, but no audio was written: nothing sounded."]
 
 
 def test_with_no_whole_bar_heard_it_says_so_and_writes_nothing(folder):
@@ -117,8 +118,8 @@ def test_a_folder_that_cannot_be_made_is_named_with_the_fix(folder):
     desk = Desk(folder)
     desk.play(2.1)
     desk.takes.keep()
-    desk.takes.close()
-    assert [str(folder) in line and "config.toml" in line for line in desk.said] == [True]
+    wait(desk.takes.writing)
+    assert [str(folder) in line and "config.toml" in line for line in said()] == [True]
 
 
 def test_a_take_never_spans_a_stop_and_waits_for_a_whole_bar_after_one(folder):

@@ -13,6 +13,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from possibles.engine import notices
+
 RATE = 44_100  # PortAudio reports this for a PulseAudio sink of any rate
 PLUGIN = "alsa-lib/libasound_module_pcm_pulse.so"
 
@@ -141,3 +143,8 @@ def is_running(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
     except OSError:
         return False
+
+
+def said():
+    """The notices that are waiting for a screen to show them."""
+    return list(notices._waiting)

@@ -5,7 +5,7 @@ import time
 from contextlib import asynccontextmanager, closing
 
 from possibles.engine.instrument import Instrument
-from possibles.engine.outputs.rig import Routing
+from possibles.engine.instrument.rig import Routing
 from possibles.engine.preferences import read_preferences
 from possibles.engine.sessions import Session
 from possibles.tui import Possibles
@@ -51,7 +51,7 @@ class Player:
         await self.press(key)
         await asyncio.sleep(0.15)
         await self.press(key)
-        await self.until(lambda: not self.instrument.asker.question)
+        await self.until(lambda: not self.instrument.question)
         await self.pilot.pause()
 
     async def until(self, condition, timeout_s=30):

@@ -96,7 +96,7 @@ class Terminal:
             self.read(gap_s)
 
     def type(self, text):
-        os.write(self.master, text.encode())
+        os.write(self.master, text if isinstance(text, bytes) else text.encode())
 
     def wait_for_exit(self, timeout_s=20):
         until(lambda: self.read() or self.process.poll() is not None, timeout_s, lambda: self.text)

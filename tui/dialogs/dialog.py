@@ -1,6 +1,7 @@
 """A titled box over the surface, which Escape closes."""
 
 import asyncio
+from collections.abc import Callable
 from typing import Any, ClassVar, Self, TypeVar
 
 from textual import events
@@ -12,25 +13,28 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from ... import printable
+from ..base import Part
 from ..widgets.canvas import Canvas
 
 Result = TypeVar("Result")
+READY_POLL_S = 0.002
 
 
-class Dialog(ModalScreen[Result | None]):
+class Dialog(ModalScreen[Result | None], Part):
     BINDINGS: ClassVar[list[Any]] = [("escape", "dismiss")]
     CLOSED_BY: ClassVar[tuple[str, ...]] = ()  # acts, whichever keys they have
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._is_ready = asyncio.Event()
+    _is_laid_out = False
 
-    def on_mount(self) -> None:
-        self._is_ready.set()
+    def on_resize(self, event: events.Resize) -> None:
+        self._is_laid_out = True
 
     async def take(self, key: events.Key, act: str | None) -> bool:
         """Act on a key, if it means anything here. `act` is what it does on the surface."""
-        await self._is_ready.wait()
+        while not self._is_laid_out and self.is_active and self.app.is_running:
+            await asyncio.sleep(READY_POLL_S)
+        if not self.is_active:
+            return True
         if isinstance(field := self.focused, Input) and key.is_printable and key.character:
             field.replace(key.character, *field.selection)
         elif bound := self.active_bindings.get(key.key):
@@ -70,6 +74,9 @@ class Confirm(Dialog[bool]):
     def __init__(self, title: str, question: str) -> None:
         super().__init__()
         self._title, self._question = title, question
+
+    def open(self, on_yes: Callable[[], None]) -> None:
+        self.app.push_screen(self, lambda yes: on_yes() if yes else None)
 
     def compose(self) -> ComposeResult:
         with self.box(self._title, "y yes · n no"):

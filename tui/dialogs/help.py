@@ -1,18 +1,14 @@
 """The idea in a few lines, and the keys as this user has them."""
 
-from typing import TYPE_CHECKING
-
+from textual import events
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
 from ... import printable
-from ..widgets.canvas import Desk
+from ..base import BaseApp
 from ..widgets.hints import WRITES
 from .dialog import Dialog
-
-if TYPE_CHECKING:
-    from ..app import Possibles
 
 IDEA = (
     "You never place a note. You write a [b]tree[/] of what may follow what and [b]weight[/] "
@@ -58,26 +54,22 @@ KEY_COLUMNS, WORD_COLUMNS = 10, 27
 class Help(Dialog[None]):
     CLOSED_BY = ("help", "quit")
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__()
-        self._keymap, self._keys = desk.keymap, Static()
-
     def compose(self) -> ComposeResult:
         with self.box("possibles", "esc closes"):
             yield Static(Content.from_markup(f"{IDEA}\n"))
-            yield self._keys
+            yield Static(id="keys")
 
-    def on_resize(self) -> None:
+    def on_resize(self, event: events.Resize) -> None:
         entries = [self._entry(acts, words) for acts, words in KEYS]
         rows = len(entries) if self.size.width < 80 else (len(entries) + 1) // 2
         lines = [Content().join(entries[row::rows]).rstrip() for row in range(rows)]
-        self._keys.update(Content("\n").join(lines))
+        self.query_one("#keys", Static).update(Content("\n").join(lines))
 
     def _entry(self, acts: str, words: str) -> Content:
-        named = [act if act == "…" else self._keymap.key(act) for act in acts.split()]
+        named = [act if act == "…" else self.app.keymap.key(act) for act in acts.split()]
         keys = acts[1:] if acts.startswith("=") else printable(" ".join(named))
         return Content.assemble((f"{keys:>{KEY_COLUMNS}} ", "$primary"), f"{words:<{WORD_COLUMNS}}")
 
 
-def show(app: "Possibles") -> None:
-    app.push_screen(Help(app.desk))
+def show(app: BaseApp) -> None:
+    app.push_screen(Help())

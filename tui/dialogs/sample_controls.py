@@ -8,24 +8,24 @@ from ...engine.kit.sample import Order
 from ...engine.tree import SOUNDS
 from ...engine.words import counted
 from ..inks import SOFT, Inks
-from ..widgets.canvas import Canvas, Desk, Line, width
+from ..widgets.canvas import Canvas, Line, bar, width
 from ..widgets.strips import FALLEN_BACK, sample_mark
 from .sample_folder import shortened
-from .sample_list import SampleList, bar, name_cell
+from .sample_list import SampleList, name_cell
 
 Span = tuple[Line, str]  # what is drawn, and the browser's action for a click on it
 PROGRESS_COLUMNS = 10
 
 
-class Part(Canvas):
+class Beside(Canvas):
     """Something that stands beside the rows, and draws from them."""
 
-    def __init__(self, desk: Desk, rows: SampleList) -> None:
-        super().__init__(desk)
+    def __init__(self, rows: SampleList) -> None:
+        super().__init__()
         self.list, self.shelf = rows, rows.shelf
 
 
-class Controls(Part):
+class Controls(Beside):
     def spans(self, ink: Inks, y: int) -> list[Span]:
         return []
 
@@ -36,7 +36,7 @@ class Controls(Part):
     async def on_click(self, event: events.Click) -> None:
         if at := event.get_content_offset(self):
             x = at.x
-            for face, action in self.spans(self.desk.inks, at.y):
+            for face, action in self.spans(self.app.inks, at.y):
                 if 0 <= x < width(face) and action:
                     await self.screen.run_action(action)
                 x -= width(face)
@@ -80,7 +80,7 @@ class FolderLine(Controls):
             state = [ink(f"{counted(len(scan.vetted), 'sample')} ", strength=SOFT)]
         elif found:
             state = [ink(f"{done:,} of {found:,} ", "finger")]
-            state = [*bar(ink, done / found, PROGRESS_COLUMNS, "finger", 1, None), ink(" "), *state]
+            state = [*bar(ink, done / found, PROGRESS_COLUMNS, "finger", "─"), ink(" "), *state]
         else:
             state = [ink("looking… ", "finger")]
         room = max(self.columns - width(label) - width(state), 3)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
@@ -12,16 +11,13 @@ from ... import printable
 from .paths import path_choices, typed_path
 from .picker import Choice, Picker
 
-if TYPE_CHECKING:
-    from ..app import Possibles
-
 PROMPT = "The path of a folder, such as ~/Samples"
 KEYS = "↑↓ choose · tab goes into it · enter scans it · esc"
 
 
-def ask_for_folder(app: "Possibles", last: Path | None, scan: Callable[[Path], None]) -> None:
+def ask_for_folder(last: Path | None, scan: Callable[[Path], None]) -> None:
     text = shortened(last) + os.sep if last and last.name else ""
-    Picker("Folder of samples", partial(_choices, scan), PROMPT, KEYS, text).open(app)
+    Picker("Folder of samples", partial(_choices, scan), PROMPT, KEYS, text).open()
 
 
 def _choices(scan: Callable[[Path], None], text: str) -> list[Choice]:
@@ -41,7 +37,7 @@ def _choices(scan: Callable[[Path], None], text: str) -> list[Choice]:
 
 def shortened(path: Path, columns: int | None = None) -> str:
     """A path from the home folder, if it lies there, and with its start cut off to fit."""
-    home = typed_path("~")
+    home = Path.home()
     text = printable(Path("~", path.relative_to(home)) if path.is_relative_to(home) else path)
     if columns is None or cell_len(text) <= columns:
         return text

@@ -7,7 +7,7 @@ from ...analysis.phrase import PHRASE, PHRASE_RATE
 from ...engine.kit.sample import Order, Sample
 from ...engine.kit.shelf import Shelf, source_of
 from ..inks import FAINT, SOFT, Inks
-from ..widgets.canvas import Canvas, Desk, Line, clipped
+from ..widgets.canvas import Canvas, Line, bar, clipped
 
 BUILT_IN = -1  # its row, which never scrolls
 HEAD_LINES = 2
@@ -22,12 +22,6 @@ HEADINGS = {
     Order.LENGTH: "length",
 }
 WORDS_COLUMNS, LEAST_NAME_COLUMNS, BAR_COLUMNS, WIDE_BAR_COLUMNS, WIDE_COLUMNS = 23, 20, 6, 10, 110
-
-
-def bar(ink: Inks, share: float, columns: int, hue: str, strength: float, on: str | None) -> Line:
-    whole, half = divmod(max(round(2 * columns * share), 1), 2)
-    full = "━" * whole + "╸" * half
-    return [ink(full, hue, strength, on=on), ink("─" * (columns - len(full)), strength=0.2, on=on)]
 
 
 def length(sample: Sample) -> str:
@@ -51,8 +45,8 @@ def name_cell(name: str, columns: int) -> str:
 
 
 class SampleList(Canvas):
-    def __init__(self, desk: Desk, shelf: Shelf) -> None:
-        super().__init__(desk)
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__()
         self.shelf = shelf
         self.rows: list[Sample] = []
         self.rewind(refused=False)
@@ -97,8 +91,8 @@ class SampleList(Canvas):
 
     def _follow(self) -> None:
         """Take up new rows. A cursor that has been moved keeps its sample, on its line."""
-        listing = self.shelf.listing
-        rows = listing.refused if self.shows_refused else listing.vetted
+        ranking = self.shelf.ranking
+        rows = ranking.refused if self.shows_refused else ranking.vetted
         if rows is not self.rows and self.cursor != BUILT_IN:
             held = self.rows[self.cursor] if self._has_moved and self.rows else None
             row = next((k for k, sample in enumerate(rows) if sample is held), 0) if held else 0
@@ -146,15 +140,15 @@ class SampleList(Canvas):
             elif (share := self._share(sample, order)) is None:
                 line.append(ink(" " * bar_columns, on=on))
             else:
-                line += bar(ink, share, bar_columns, sound.word, strength, on)
+                line += bar(ink, share, bar_columns, sound.word, "─", strength=strength, on=on)
             line.append(ink(" ", on=on))
         return line
 
     def _share(self, sample: Sample, order: Order) -> float | None:
         if order is not Order.LIKENESS:
             return sample.brightness if order is Order.BRIGHTNESS else sample.noisiness
-        listing = self.shelf.listing
-        score = 0.0 if sample == listing.like else listing.scores.get(sample.source)
+        ranking = self.shelf.ranking
+        score = 0.0 if sample == ranking.like else ranking.scores.get(sample.source)
         return None if score is None else 1 / (1 + (score / HALF_ALIKE) ** 2)
 
     def _refusal(self, ink: Inks, sample: Sample, is_pointed: bool) -> Line:

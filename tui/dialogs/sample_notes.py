@@ -6,16 +6,16 @@ from ...analysis.words import bars
 from ...engine.instrument.status import State, status
 from ...engine.kit.sample import Order
 from ..inks import SOFT, Inks
-from ..widgets.canvas import Line, clipped
+from ..widgets.canvas import Line, bar, clipped
 from ..widgets.strips import FALLEN_BACK, sample_mark
-from .sample_controls import Part
+from .sample_controls import Beside
 from .sample_folder import shortened
-from .sample_list import bar, length
+from .sample_list import length
 
 LABEL_COLUMNS, WORD_COLUMNS = 13, 13
 
 
-class Portrait(Part):
+class Portrait(Beside):
     """Every descriptor, in a window that has the room."""
 
     def draw(self, ink: Inks) -> list[Line]:
@@ -30,13 +30,13 @@ class Portrait(Part):
             is_telling = each.word in (each.axis.low, each.axis.high)
             track = [ink(" " * columns)]
             if each.position is not None:
-                track = bar(ink, each.position, columns, hue, 1, None)
+                track = bar(ink, each.position, columns, hue, "─")
             label = ink(each.axis.label.ljust(LABEL_COLUMNS), strength=SOFT)
             lines.append([label, *track, ink(f" {each.word}", strength=1 if is_telling else SOFT)])
         return lines
 
 
-class Remarks(Part):
+class Remarks(Beside):
     def draw(self, ink: Inks) -> list[Line]:
         columns, sample = max(self.columns - 2, 1), self.list.sample
         text, hue = self._advice()
@@ -49,7 +49,7 @@ class Remarks(Part):
     def _advice(self) -> tuple[str, str]:
         """The most urgent thing to know, and its hue."""
         shelf, sample, sound = self.shelf, self.list.sample, self.shelf.sound
-        scan, key = shelf.scan, self.desk.keymap.key("play")
+        scan, key = shelf.scan, self.app.keymap.key("play")
         if sample and sample.report.detail:
             return f"{sample.report.detail[0].upper()}{sample.report.detail[1:]}.", "alarm"
         if self.list.shows_refused:
@@ -74,7 +74,7 @@ class Remarks(Part):
             return f"Press {key} to hear it: only the machine makes sound.", "finger"
         if now.state is not State.SOUNDING:
             return now.text, "finger"
-        like = shelf.listing.like
+        like = shelf.ranking.like
         if like and shelf.order is Order.LIKENESS:
             return (
                 f"Most like {clipped(like.name, 30)} first. A choice plays from its next hit.",

@@ -4,15 +4,18 @@ import asyncio
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
+from ...engine import threads
+from ...engine.instrument.commands import strip_command
 from ...engine.kit.sample import Order
 from ...engine.kit.shelf import Shelf
 from ...engine.tree import SOUNDS, Symbol
+from ..base import BaseApp
 from ..widgets.buttons import PlayButton
 from ..widgets.fader import BiasFader, TempoFader
 from .dialog import Dialog
@@ -20,9 +23,6 @@ from .sample_controls import CloseButton, FolderLine, OrderLine, VoiceTabs
 from .sample_folder import ask_for_folder
 from .sample_list import SampleList
 from .sample_notes import Portrait, Remarks
-
-if TYPE_CHECKING:
-    from ..app import Possibles
 
 KEYS = "↑↓ choose · enter swaps it in · ←→ voice · backspace built-in"
 REDRAW_S = 0.1
@@ -50,26 +50,23 @@ class Browser(Dialog[None]):
     ]
     CLOSED_BY = ("browse", "quit")
 
-    def __init__(self, app: "Possibles") -> None:
+    def __init__(self, shelf: Shelf) -> None:
         super().__init__()
-        self._possibles, self._desk, self._instrument = app, app.desk, app.instrument
-        self.shelf = Shelf(app.instrument.settings, _fingered(app))
-        self.list = SampleList(app.desk, self.shelf)
-        self._woken = asyncio.Event()
+        self.shelf, self.list, self._woken = shelf, SampleList(shelf), asyncio.Event()
 
     def compose(self) -> ComposeResult:
-        desk, rows = self._desk, self.list
+        rows = self.list
         with self.box("Samples", KEYS) as box:
             box.can_focus = False
-            yield from (VoiceTabs(desk, rows), FolderLine(desk, rows), OrderLine(desk, rows))
+            yield from (VoiceTabs(rows), FolderLine(rows), OrderLine(rows))
             with Horizontal(id="shelf"):
-                yield from (rows, Portrait(desk, rows))
-            yield Remarks(desk, rows)
+                yield from (rows, Portrait(rows))
+            yield Remarks(rows)
             with Horizontal(id="transport"):
-                for control in (PlayButton(desk), TempoFader(desk), BiasFader(desk)):
+                for control in (PlayButton(), TempoFader(), BiasFader()):
                     control.can_focus = False
                     yield control
-                yield CloseButton(desk, rows)
+                yield CloseButton(rows)
 
     def on_mount(self) -> None:
         self.run_worker(self._follow_scan())
@@ -115,7 +112,7 @@ class Browser(Dialog[None]):
         self.action_voice((self.shelf.sound + way) % len(SOUNDS))
 
     def action_voice(self, sound: int) -> None:
-        self.shelf.aim(self._instrument.settings, SOUNDS[sound])
+        self.shelf.aim(self.instrument.settings, SOUNDS[sound])
         self._begin_again()
 
     def action_next_order(self) -> None:
@@ -131,13 +128,13 @@ class Browser(Dialog[None]):
 
     def action_folder(self) -> None:
         def scan(folder: Path) -> None:
-            self.shelf.open(folder, self._instrument.settings)
+            self.shelf.open(folder, self.instrument.settings)
             self._begin_again()
 
-        ask_for_folder(self._possibles, self.shelf.scan.folder, scan)
+        ask_for_folder(self.shelf.scan.folder, scan)
 
     def _swap_in(self, path: Path | None) -> None:
-        self._possibles.attempt(lambda: self._instrument.set("sample", path, self.shelf.sound))
+        self.app.do(strip_command("sample", self.shelf.sound), path)
         self.redraw()
 
     def _begin_again(self, *, refused: bool = False) -> None:
@@ -150,18 +147,18 @@ class Browser(Dialog[None]):
             self._woken.clear()
             began_s = time.monotonic()
             if self.shelf.is_stale:
-                await asyncio.to_thread(self.shelf.relist)
+                await asyncio.wrap_future(threads.start("sorting", self.shelf.relist))
             self.redraw()
             with suppress(TimeoutError):
                 async with asyncio.timeout(REDRAW_S + (time.monotonic() - began_s) / RELIST_SHARE):
                     await self._woken.wait()
 
 
-def _fingered(app: "Possibles") -> Symbol:
+def _fingered(app: BaseApp) -> Symbol:
     """The sound under the finger or, on a rest, the last one before it."""
-    motif = app.editor.tree.spell(app.editor.finger)
+    motif = app.instrument.editor.tree.spell(app.instrument.editor.finger)
     return next((SOUNDS[symbol] for symbol in reversed(motif) if symbol in SOUNDS), Symbol.KICK)
 
 
-def browse(app: "Possibles") -> None:
-    app.push_screen(Browser(app))
+def browse(app: BaseApp) -> None:
+    app.push_screen(Browser(Shelf(app.instrument.settings, _fingered(app))))

@@ -1,15 +1,16 @@
 """Buttons. A click or Enter presses one, and the arrows do it or its opposite."""
 
 from ...engine.tree import Symbol
+from ..acts import ACTS
 from ..inks import SOFT, Inks
-from .canvas import Canvas, Desk, Do, Line, width
+from .canvas import Canvas, Line, width
 
 
 class Button(Canvas, can_focus=True):
     FOCUS_ON_CLICK = False  # the arrows stay with the tree
 
-    def __init__(self, desk: Desk, act: str, more: str = "", less: str = "") -> None:
-        super().__init__(desk)
+    def __init__(self, act: str, more: str = "", less: str = "") -> None:
+        super().__init__()
         self.act, more, less = act, more or act, less or act
         self.arrows = {"enter": act, "right": more, "up": more, "left": less, "down": less}
 
@@ -28,22 +29,22 @@ class Button(Canvas, can_focus=True):
 
     def keyed(self, ink: Inks, on: str, face: Line) -> Line:
         """A face with the act's key before it, if there is room."""
-        key = self.desk.keymap.key(self.act)
+        key = self.app.keymap.key(self.act)
         keyed = [ink(f"{key} ", on=on, bold=True), *face]
         return keyed if key and width(keyed) <= self.columns else face
 
     def on_click(self) -> None:
-        self.post_message(Do(self.act))
+        self.app.perform(ACTS[self.act])
 
 
 class PlayButton(Button):
     hint = "enter or an arrow plays and stops"
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "play")
+    def __init__(self) -> None:
+        super().__init__("play")
 
     def state(self) -> bool:
-        return self.instrument.machine.playing
+        return self.instrument.is_playing
 
     def face(self, ink: Inks, on: str) -> Line:
         if self.state():
@@ -54,11 +55,11 @@ class PlayButton(Button):
 class WeighButton(Button):
     hint = "→ heavier, ← lighter: the branch under the finger"
 
-    def __init__(self, desk: Desk, act: str) -> None:
-        super().__init__(desk, act, "heavier", "lighter")
+    def __init__(self, act: str) -> None:
+        super().__init__(act, "heavier", "lighter")
 
     def state(self) -> bool:
-        question = self.instrument.asker.question
+        question = self.instrument.question
         return question is not None and question.act == self.act
 
     def face(self, ink: Inks, on: str) -> Line:
@@ -68,8 +69,8 @@ class WeighButton(Button):
 
 
 class WriteButton(Button):
-    def __init__(self, desk: Desk, symbol: Symbol) -> None:
-        super().__init__(desk, f"write_{symbol.word}", less="step_back")
+    def __init__(self, symbol: Symbol) -> None:
+        super().__init__(f"write_{symbol.word}", less="step_back")
         self.symbol = symbol
         self.hint = f"enter or → writes a {symbol.word} under the finger, ← steps back"
 
@@ -80,8 +81,8 @@ class WriteButton(Button):
 
 
 class MuteButton(Button):
-    def __init__(self, desk: Desk, sound: Symbol) -> None:
-        super().__init__(desk, f"mute_{sound.word}")
+    def __init__(self, sound: Symbol) -> None:
+        super().__init__(f"mute_{sound.word}")
         self.sound = sound
         self.hint = f"enter or an arrow mutes and opens the {sound.word}"
 

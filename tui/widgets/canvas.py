@@ -1,44 +1,24 @@
 """What every widget of the surface is: lines of segments, of which only changed ones repaint."""
 
-from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Self
+from typing import Any, Self
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from textual import events
 from textual.geometry import Region
-from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ...engine.instrument import Instrument
-from ..acts import Act
-from ..inks import Inks
-from ..keymap import Keymap
+from ...engine import notices
+from ...engine.words import bar_text
+from ..base import Part
+from ..inks import FAINT, Inks
 
 Line = list[Segment]
 
 
-@dataclass
-class Desk:
-    """What widgets draw, and what they draw it with."""
-
-    instrument: Instrument
-    keymap: Keymap
-    inks: Inks
-    focused: Widget | None = None
-    is_teaser: bool = False
-
-
-@dataclass
-class Do(Message):
-    """The mouse asks for an act by name, or for one that no key does."""
-
-    act: str | Act
-
-
-class Still(Widget):
+class Panel(Widget, Part):
     """A box that keeps its last rendering: at each paint Textual asks every widget for it again."""
 
     _rendered: tuple[Region, list[Strip]] | None = None
@@ -60,12 +40,11 @@ class Still(Widget):
         return super().render_lines(crop)
 
 
-class Canvas(Still):
+class Canvas(Panel):
     hint = ""  # what the bottom line says while it has the focus
 
-    def __init__(self, desk: Desk, *, classes: str | None = None) -> None:
+    def __init__(self, *, classes: str | None = None) -> None:
         super().__init__(classes=classes)
-        self.desk, self.instrument = desk, desk.instrument
         self.arrows: dict[str, str] = {}  # the act of each key that is its own while focused
         self.columns = self.lines = 0
         self._drawn: list[Line] = []
@@ -73,7 +52,7 @@ class Canvas(Still):
 
     @property
     def is_focused(self) -> bool:
-        return self.desk.focused is self
+        return self.can_focus and self.screen.focused is self
 
     def state(self) -> object:
         """All that `draw` depends on but size, ink and focus. By default it is drawn every time."""
@@ -99,15 +78,16 @@ class Canvas(Still):
     def _update_drawing(self) -> bool:
         if not (self.columns and self.lines):
             return False
-        state = self.state(), self.columns, self.lines, self.desk.inks, self.is_focused
-        if state == self._drawn_for:
-            return False
-        self._drawn_for, self._drawn = state, self.draw(self.desk.inks)
+        with notices.reporting(f"drawing {type(self).__name__}"):  # it keeps its last drawing
+            state = self.state(), self.columns, self.lines, self.app.inks, self.is_focused
+            if state == self._drawn_for:
+                return False
+            self._drawn_for, self._drawn = state, self.draw(self.app.inks)
         return True
 
     def render_line(self, y: int) -> Strip:
         line = self._drawn[y] if y < len(self._drawn) else []
-        return Strip(line).adjust_cell_length(self.columns, self.desk.inks(" ").style)
+        return Strip(line).adjust_cell_length(self.columns, self.app.inks(" ").style)
 
     def on_hide(self, _: events.Hide) -> None:
         self.columns = self.lines = 0
@@ -120,3 +100,9 @@ def width(line: Line) -> int:
 
 def clipped(text: str, columns: int) -> str:
     return text if cell_len(text) <= columns else set_cell_size(text, max(columns - 1, 0)) + "…"
+
+
+def bar(ink: Inks, share: float, columns: int, hue: str, track: str = "", **look: Any) -> Line:
+    filled = bar_text(share, columns)
+    rest = track * (columns - len(filled))
+    return [ink(filled, hue, **look), ink(rest, strength=FAINT, on=look.get("on"))]

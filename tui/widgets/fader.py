@@ -1,15 +1,14 @@
 """Faders: a label, a track and a value, of which a small one keeps only the track."""
 
-from functools import partial
-
 from textual import events
 
+from ...engine.instrument.commands import Command, strip_command
 from ...engine.score import RANGES
 from ...engine.tree import Symbol
 from ...engine.words import leaning
-from ..acts import MIX, PLAY, Act, setting_name
+from ..acts import ACTS, MIX, PLAY, Act, setting_name
 from ..inks import FAINT, SOFT, Inks
-from .canvas import Canvas, Desk, Do, Line
+from .canvas import Canvas, Line
 
 SHORTEST_TRACK = 5
 
@@ -19,8 +18,8 @@ class Fader(Canvas, can_focus=True):
     grain = 0.01  # what the mouse rounds to
     small = large = ""  # the suffixes of the acts for left and right, and for down and up
 
-    def __init__(self, desk: Desk, name: str, sound: Symbol | None = None, label: str = "") -> None:
-        super().__init__(desk, classes=name)
+    def __init__(self, name: str, sound: Symbol | None = None, label: str = "") -> None:
+        super().__init__(classes=name)
         self.setting, self.sound, self.label = name, sound, label
         stem = setting_name(name, sound)
         self.arrows = {
@@ -112,24 +111,24 @@ class Fader(Canvas, can_focus=True):
         self.release_mouse()
 
     def on_mouse_scroll_up(self) -> None:
-        self.post_message(Do(self.arrows["right"]))
+        self.app.perform(ACTS[self.arrows["right"]])
 
     def on_mouse_scroll_down(self) -> None:
-        self.post_message(Do(self.arrows["left"]))
+        self.app.perform(ACTS[self.arrows["left"]])
 
     def _slide(self, x: int) -> None:
         low, high = RANGES[self.setting]
         along = (x - self._track.start) / max(len(self._track) - 1, 1)
         value = round((low + along * (high - low)) / self.grain) * self.grain
-        slide = partial(self.instrument.set, self.setting, value, self.sound)
-        self.post_message(Do(Act("slide", self.label.title(), self.group, (), lambda _: slide())))
+        slide = Command(strip_command(self.setting, self.sound), value)
+        self.app.perform(Act("slide", self.label.title(), self.group, command=slide))
 
 
 class TempoFader(Fader):
     group, grain, large = PLAY, 1, "_far"
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "bpm", label="tempo")
+    def __init__(self) -> None:
+        super().__init__("bpm", label="tempo")
 
     def readings(self) -> list[str]:
         return [f"{round(self.value, 1):>3g} bpm"]
@@ -142,8 +141,8 @@ class TempoFader(Fader):
 class BiasFader(Fader):
     group, small = PLAY, "_fine"
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "bias", label="bias")
+    def __init__(self) -> None:
+        super().__init__("bias", label="bias")
 
     def readings(self) -> list[str]:
         return [f"{self.value:+.2f} {leaning(self.value):<9}", f"{self.value:+.2f}"]

@@ -2,7 +2,7 @@
 
 from ...engine.tree import Symbol
 from ...engine.tree.odds import Statistics, percent
-from ...engine.words import counted
+from ...engine.words import bar_text, counted
 from ..inks import FAINT, SOFT, Inks
 from .canvas import Canvas, Line
 
@@ -33,8 +33,7 @@ class FiguresView(Canvas):
         for symbol in Symbol:
             name = f" {symbol.glyph} " + f"{symbol.word:<8}" * is_wide
             room, share = self.columns - len(name) - 4, figures.shares[symbol]
-            halves = round(2 * room * share / max(*figures.shares, 0.5))
-            bar = "━" * (halves // 2) + "╸" * (halves % 2)
+            bar = bar_text(share / max(*figures.shares, 0.5), room)
             lines.append(
                 [
                     ink(f"{percent(share):>4}", strength=1 if share else FAINT),

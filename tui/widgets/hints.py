@@ -30,21 +30,21 @@ INVITATION = "Bias leans the machine to the heavy branches or the light. Widen t
 
 class Hints(Canvas):
     def state(self) -> tuple[str, bool, bool]:
-        focused = self.desk.focused
+        focused = self.screen.focused
         hint = focused.hint if isinstance(focused, Canvas) else ""
-        return hint, self.instrument.machine.playing, self.desk.is_teaser
+        return hint, self.instrument.is_playing, self.app.is_teaser
 
     def draw(self, ink: Inks) -> list[Line]:
         hint, is_playing, is_teaser = self.state()
         if hint and not is_teaser:
-            back = f"{self.desk.keymap.key('root')} to the tree"
+            back = f"{self.app.keymap.key('root')} to the tree"
             return [[ink(hint, "finger"), ink(f" · {back}", strength=SOFT)]]
         return [self._keys(ink, is_playing, is_teaser)]
 
     def _keys(self, ink: Inks, is_playing: bool, is_teaser: bool) -> Line:
         hints = []
         for acts, word, rank in HINTS:
-            keys = "".join(map(self.desk.keymap.key, acts.split())) if acts else "←↓↑→"
+            keys = "".join(map(self.app.keymap.key, acts.split())) if acts else "←↓↑→"
             if keys and (word in TEASER_WORDS or not is_teaser):
                 word = "stop" if word == "play" and is_playing else word
                 hints.append((rank, [ink(keys, "finger"), ink(f" {word}  ", strength=SOFT)]))

@@ -7,6 +7,7 @@ from rich.segment import Segment
 
 from ...analysis.report import SPECTRUM_EDGES_HZ, Report
 from ...analysis.words import AXES, MIDDLE, Bar, bars
+from ...engine.words import bar_text
 from ..inks import FAINT, SOFT, Inks
 from .canvas import Line
 
@@ -47,8 +48,7 @@ def meters(ink: Inks, now: Report, pinned: Report | None, columns: int, lines: i
 
 
 def _bar(ink: Inks, position: float, before: float | None, length: int) -> Line:
-    whole, half = divmod(round(2 * length * position), 2)
-    cells = [ink(glyph, HUE) for glyph in "━" * whole + "╸" * half]
+    cells = [ink(glyph, HUE) for glyph in bar_text(position, length)]
     cells += [ink("·", strength=FAINT)] * (length - len(cells))
     arrow = " "
     if before is not None and abs(position - before) >= LEAST_CHANGE:

@@ -4,23 +4,23 @@ from itertools import islice
 
 from textual import events
 
+from ...engine.instrument import Command
 from ...engine.tree import ROOT
 from ...engine.tree.outline import Outline, Row
-from ..acts import MOVE, Act
+from ..acts import ACTS, MOVE, Act
 from ..inks import Inks
-from .canvas import Canvas, Desk, Do, Line
+from .canvas import Canvas, Line
 from .rows import RowPainter
 
 MARGIN = 2  # rows kept in sight beyond the finger
 WHEEL_ROWS = 3
-OVERFLOW = 1.3  # a tree that is only a little too long scrolls, and does not fold
 
 
 class OutlineView(Canvas, can_focus=True):
     """The root keeps the top line. Only the rows in sight are ever looked at."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self) -> None:
+        super().__init__()
         self.arrows = {
             "right": "move_in",
             "left": "move_out",
@@ -33,11 +33,14 @@ class OutlineView(Canvas, can_focus=True):
         self._placed_for: object = None
         self._painted_for: object = None
 
+    def on_resize(self) -> None:
+        self.instrument.editor.fit(self.size.height - 1)
+        self.redraw()
+
     def draw(self, ink: Inks) -> list[Line]:
         editor, height = self.instrument.editor, self.lines - 1
-        editor.fit(len(editor.tree) if height < len(editor.tree) <= OVERFLOW * height else height)
         outline, bias = editor.outline, self.instrument.settings.bias
-        is_asking = bool(self.instrument.asker.question)  # about a branch that should be in sight
+        is_asking = bool(self.instrument.question)  # about a branch that should be in sight
         shape = (outline, outline.version, editor.tree.version, editor.finger, height, is_asking)
         if shape != self._placed_for:
             self._placed_for = shape
@@ -48,7 +51,7 @@ class OutlineView(Canvas, can_focus=True):
             rows: list[Row] = []
             if self._in_sight:
                 rows += islice(outline.rows(self._in_sight[0], bias), height)
-            self._painter = RowPainter(self.desk, rows, self.columns, self.is_focused)
+            self._painter = RowPainter(self.app, rows, self.columns, self.is_focused)
         ring = self.instrument.ring
         menu = editor.tree.children(ring) or editor.tree.children(ROOT)
         return self._painter.lines(self._ring_marks(outline, ring), menu)
@@ -83,10 +86,10 @@ class OutlineView(Canvas, can_focus=True):
         self._in_sight = [row for row in (*reversed(above), node, *below) if row != ROOT][:height]
 
     def on_click(self, event: events.Click) -> None:
-        editor, nodes = self.instrument.editor, [ROOT, *self._in_sight]
+        nodes = [ROOT, *self._in_sight]
         if (place := event.get_content_offset(self)) is not None and place.y < len(nodes):
-            point = Act("point", "Point", MOVE, (), lambda _: editor.point(nodes[place.y]))
-            self.post_message(Do("fold" if event.chain == 2 else point))
+            point = Act("point", "Point", MOVE, command=Command("point", nodes[place.y]))
+            self.app.perform(ACTS["fold"] if event.chain == 2 else point)
 
     def on_mouse_scroll_down(self) -> None:
         self._scroll(1)

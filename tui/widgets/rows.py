@@ -5,8 +5,9 @@ from itertools import islice
 from ...engine.tree import ROOT, Symbol
 from ...engine.tree.odds import likeliest_run, percent
 from ...engine.tree.outline import Row, rail
+from ..base import BaseApp
 from ..inks import FAINT, SOFT
-from .canvas import Desk, Line, width
+from .canvas import Line, width
 
 GUTTER = 4  # the ring, its arrow, the finger and a space
 NAME_COLUMNS = len("▲ cowbell")
@@ -22,9 +23,9 @@ def shade(odds: float) -> float:
 class RowPainter:
     """Paints one set of rows, and remembers each line for as long as its marks stay the same."""
 
-    def __init__(self, desk: Desk, rows: list[Row], columns: int, is_focused: bool) -> None:
-        editor = desk.instrument.editor
-        self._desk, self._ink, self._rows = desk, desk.inks, rows
+    def __init__(self, app: BaseApp, rows: list[Row], columns: int, is_focused: bool) -> None:
+        editor = app.instrument.editor
+        self._app, self._ink, self._rows = app, app.inks, rows
         self._tree, self._outline, self._finger = editor.tree, editor.outline, editor.finger
         self._finger_ground = "finger" if is_focused else None
         self._painted: dict[tuple[int, str, bool], Line] = {}
@@ -116,7 +117,7 @@ class RowPainter:
             room, inside = columns - 3, ""
         if room < 1:
             return [ink(" ▸", strength=SOFT, on=on)]
-        bias = self._desk.instrument.settings.bias
+        bias = self._app.instrument.settings.bias
         run = list(islice(likeliest_run(self._tree, node, bias), room + 1))
         glyphs = [ink(symbol.glyph, symbol.word, 0.8, on=on) for symbol in run]
         if len(run) > room:
@@ -131,7 +132,7 @@ class RowPainter:
         return "▆" * round(cells) or "▏"
 
     def _lesson(self) -> list[Line]:
-        ink, key, margin = self._ink, self._desk.keymap.key, " " * GUTTER
+        ink, key, margin = self._ink, self._app.keymap.key, " " * GUTTER
         keys = {symbol: key(f"write_{symbol.word}") for symbol in Symbol}
         example = " ".join(keys[s] for s in (Symbol.KICK, Symbol.REST, Symbol.SNARE, Symbol.REST))
         return [

@@ -5,8 +5,7 @@ from functools import lru_cache
 from textwrap import wrap
 
 from ... import printable
-from ...engine.instrument.status import State, status
-from ...engine.outputs.whereabouts import whereabouts
+from ...engine.instrument.status import State, destination, status
 from ..inks import SOFT, Inks
 from .canvas import Canvas, Line, clipped, width
 
@@ -17,10 +16,7 @@ HUES = {State.STOPPED: "text", State.WARMING: "text", State.SOUNDING: "text"}
 
 class StatusLines(Canvas):
     def draw(self, ink: Inks) -> list[Line]:
-        where = whereabouts(self.instrument.rig.output, self.columns)
-        sound, *command = where.text.split("\n")
-        sound = " ".join([sound, *(f"{extra}." for extra in self.instrument.rig.extras())]).strip()
-        is_heard = where.is_heard or self.instrument.rig.sends_midi
+        sound, is_heard, command = destination(self.instrument, self.columns)
         paragraphs = [*self._paragraphs(), (sound, *(("text", SOFT) if is_heard else ("alarm", 1)))]
         lines = [
             [ink(line, hue, strength)]
@@ -31,7 +27,9 @@ class StatusLines(Canvas):
         if roomy := [line for line in lines if width(line) + len(" not saved") <= self.columns]:
             saving, hue = self._saving()
             roomy[-1].append(ink(saving.rjust(self.columns - width(roomy[-1])), hue, SOFT))
-        lines += [[ink(part)] for line in command for part in _wrapped(line, self.columns)]
+        lines += [
+            [ink(part)] for line in command.splitlines() for part in _wrapped(line, self.columns)
+        ]
         if (height := min(max(len(lines), LINES), MOST_LINES)) != self.lines:
             self.styles.height = height
         return lines
@@ -43,17 +41,17 @@ class StatusLines(Canvas):
         if session.trouble:
             yield f"The session is not saved: {session.trouble}.", "alarm", 1
         if session.copy_of:
-            offer = f"Press {self.desk.keymap.key('take_over')} to take over."
+            offer = f"Press {self.app.keymap.key('take_over')} to take over."
             yield f"This is a copy: another window has {session.copy_of}. {offer}", "finger", 1
 
     def _headline(self) -> tuple[str, str]:
-        instrument, key = self.instrument, self.desk.keymap.key
-        if question := instrument.asker.question:
+        instrument, key = self.instrument, self.app.keymap.key
+        if question := instrument.question:
             return f"{question.text} Press {key(question.act) or 'it'} again.", "alarm"
-        if pending := instrument.switch.pending:
-            title = clipped(printable(pending.session.title), 40)
+        if cued := instrument.cued:
+            title = clipped(printable(cued.title), 40)
             return f"Cued: {title} starts at the next bar line.", "good"
-        if instrument.switch.is_opening:
+        if instrument.opening_s:
             return "Opening…", "good"
         if instrument.message:
             return instrument.message, "finger"

@@ -10,26 +10,22 @@ from ...engine.instrument import Instrument
 from ...engine.tree import SOUNDS, Symbol
 from ..inks import Inks
 from .buttons import MuteButton, WriteButton
-from .canvas import Desk, Line
+from .canvas import Line
 from .fader import Fader
 
 SAMPLED, FALLEN_BACK = "♪", "!"
 
 
 class Strips(Horizontal):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__()
-        self._desk = desk
-
     def compose(self) -> ComposeResult:
         for symbol in Symbol:
             with Container(id=symbol.word, classes="strip panel") as strip:
                 strip.border_title = symbol.word
-                yield VoiceButton(self._desk, symbol, strip)
+                yield VoiceButton(symbol, strip)
                 if symbol in SOUNDS:
-                    yield MuteButton(self._desk, symbol)
-                    yield Fader(self._desk, "gain", symbol, "level")
-                    yield Fader(self._desk, "pan", symbol, "pan")
+                    yield MuteButton(symbol)
+                    yield Fader("gain", symbol, "level")
+                    yield Fader("pan", symbol, "pan")
 
 
 def sample_mark(instrument: Instrument, symbol: Symbol) -> str:
@@ -44,8 +40,8 @@ def sample_mark(instrument: Instrument, symbol: Symbol) -> str:
 class VoiceButton(WriteButton):
     """It also marks a sample, and names it in the title of its strip."""
 
-    def __init__(self, desk: Desk, symbol: Symbol, strip: Widget) -> None:
-        super().__init__(desk, symbol)
+    def __init__(self, symbol: Symbol, strip: Widget) -> None:
+        super().__init__(symbol)
         self._strip, self._title = strip, symbol.word
 
     def state(self) -> object:

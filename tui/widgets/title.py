@@ -7,9 +7,9 @@ from .canvas import Canvas, Line, clipped, width
 
 class Title(Canvas):
     def draw(self, ink: Inks) -> list[Line]:
-        session, pending = self.instrument.session, self.instrument.switch.pending
+        session, pending = self.instrument.session, self.instrument.cued
         title = printable(session.title) + "*" * session.differs_from_file
-        cued = f" → {printable(pending.session.title)}" if pending else ""
+        cued = f" → {printable(pending.title)}" if pending else ""
         line = [ink("possibles", "finger", bold=True), ink(" · ", strength=SOFT)]
         if width(line) + len(title + cued) >= self.columns:
             line = []

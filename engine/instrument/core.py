@@ -1,0 +1,157 @@
+"""The instrument's parts, and what can be done with them. `commands` names each of those things."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from .. import notices, threads
+from ..machine import Deck
+from ..preferences import Preferences
+from ..score import Score, Settings
+from ..sessions import Session, assign_cue, cues
+from ..tree import ROOT
+from .editor import Editor
+from .figures import Figures
+from .opening import Target, open_target
+from .rig import Rig, Routing
+from .sound import Sound
+from .switching import Loaded, Switch
+from .trace import Trace
+
+MESSAGE_S = 4.0
+KEPT_EDITORS = 6  # the cue keys' sessions, and one more
+
+
+class Core:
+    def __init__(self, session: Session, routing: Routing, preferences: Preferences) -> None:
+        self.on_change: Callable[[], object] = lambda: None  # asks, from any thread, for a `tick`
+        deck = Deck(session.score)
+        self.rig = Rig(deck, session.name, routing, preferences)
+        self.machine = self.rig.machine
+        self.switch = Switch(self.machine, Loaded(session, deck), self.wake)
+        self.trace, self.editor = Trace(self.machine.rings), Editor(session, self.say)
+        self.figures, self.sound = Figures(self.wake), Sound(self.wake)
+        self.cues = cues()
+        self.has_ended = False  # it has been told to quit, or has played its bars
+        self._message: tuple[str, float] = "", 0.0
+        self._homed_at_cell = 0
+        self._left: dict[str, Editor] = {}  # by session, oldest first
+        notices.say(*session.notices)
+
+    @property
+    def session(self) -> Session:
+        return self.switch.current.session
+
+    @property
+    def score(self) -> Score:
+        return self.session.score
+
+    @property
+    def settings(self) -> Settings:
+        return self.score.settings
+
+    @property
+    def deck(self) -> Deck:
+        return self.switch.current.deck
+
+    @property
+    def preferences(self) -> Preferences:
+        return self.rig.preferences
+
+    @property
+    def is_playing(self) -> bool:
+        return self.machine.playing
+
+    @property
+    def ring(self) -> int:
+        """The node that the machine stands on, as the ear has it."""
+        cell = self.trace.last
+        if cell and cell.deck == self.deck.serial and cell.number > self._homed_at_cell:
+            return cell.node if self.editor.tree.holds(cell.node) else ROOT
+        return ROOT
+
+    @property
+    def message(self) -> str:
+        text, ends_s = self._message
+        return text if time.monotonic() < ends_s else ""
+
+    def say(self, message: str) -> None:
+        """Show a line for a few seconds."""
+        self._message = message, time.monotonic() + MESSAGE_S
+
+    def wake(self) -> None:
+        self.on_change()
+
+    def get(self, name: str, symbol: int | None = None) -> Any:
+        """A setting as it is heard. After a switch the tempo may not be the session's own."""
+        return self.machine.bpm if name == "bpm" else self.settings.get(name, symbol)
+
+    def set(self, name: str, value: Any, symbol: int | None = None) -> None:
+        settings = self.score.settings = self.settings.set(name, value, symbol)
+        self.deck.update(settings)
+        if name == "bpm":
+            self.machine.bpm = settings.bpm
+        elif name == "sample":
+            threads.start("loading a sample", self.machine.load, self.deck)
+
+    def play(self, playing: bool) -> None:
+        if playing != self.is_playing:
+            (self.rig.play if playing else self.rig.stop)()
+
+    def go_home(self) -> None:
+        self.machine.go_home()
+        if self.is_playing:
+            self.say("The machine goes home at the next bar line.")
+        else:
+            self._homed_at_cell = int(self.machine.rings.header["cells"])
+            self.say("The machine is home, at the top of the count.")
+
+    def quit(self) -> None:
+        self.has_ended = True
+
+    def open(self, target: Target) -> None:
+        self.switch.begin(partial(self._open, target))
+
+    def cue(self, key: int) -> None:
+        def opener(held: list[Session]) -> Session | None:
+            self.cues = cues()  # a command may have changed them
+            if name := self.cues.get(key):
+                return self._open(name, held)
+            assign = self.preferences.keys.get(f"assign_{key}", f"f{key}")
+            self.say(f"No session is on key {key}. Press {assign} to put this one there.")
+            return None
+
+        self.switch.begin(opener)
+
+    def take_over(self) -> None:
+        if self.session.copy_of:
+            self.switch.begin(lambda held: held[0].take_over())
+        else:
+            self.say("No other window holds this session.")
+
+    def assign(self, key: int, name: str | None) -> None:
+        """Put a session on a cue key, or clear it. Until the disk has it, so does `cues`."""
+        self.cues = {k: n for k, n in (self.cues | {key: name}).items() if n}
+        self.switch.first(partial(assign_cue, key, name))
+        self.say(f"Key {key} now cues {name or 'nothing'}.")
+
+    def _open(self, target: Target, held: list[Session]) -> Session:
+        """A session that is as we left it gets its old tree back, with its finger and its undo."""
+        session = open_target(target, held)
+        editor, tree = self._left.get(session.name), session.score.tree
+        is_same = editor and session not in held and editor.tree.events == tree.events
+        if editor and is_same and editor.tree.motifs() == tree.motifs():
+            session.score.tree = editor.tree
+        return session
+
+    def _take_up(self) -> None:
+        """The switch has brought another session."""
+        old, session = self.editor, self.session
+        kept = self._left.pop(session.name, None)
+        self._left = dict([*self._left.items(), (old.session.name, old)][-KEPT_EDITORS:])
+        self.editor = kept if kept and kept.tree is self.score.tree else Editor(session, self.say)
+        self.editor.session, self.editor.clipboard = session, old.clipboard
+        self.editor.fit(old.window_rows)
+        self.rig.tap.announce(session.name)
+        notices.say(*session.notices)

@@ -1,0 +1,115 @@
+"""Where the sound and the MIDI go, and how late they are heard there."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from ... import PossiblesError
+from ...engine import notices
+from ...engine.instrument.status import output_names
+from ...engine.midi import DRUM_CHANNEL, NOTES
+from ...engine.outputs.devices import NO_DEVICE, Device, survey_devices
+from ...engine.preferences import EAR_DELAY_MS, MIDI_CHANNEL, MIDI_NOTE, MIDI_OFFSET_MS
+from ...engine.studio.ports import Port, survey_ports
+from ...engine.tree import SOUNDS
+from ..base import BaseApp
+from .picker import Choice, Picker, matching
+
+USUAL_DELAYS_MS = (0, 50, 100, 150, 200, 300, 400, 500, 750, 1000)
+
+
+def device(app: BaseApp) -> None:
+    def show(devices: list[Device]) -> None:
+        now, _ = output_names(app.instrument)
+        named: dict[str | None, str] = {None: "", now: ""}  # a survey misses one that is in use
+        named |= {d.name: f"{d.system}, {d.rate / 1000:g} kHz" for d in devices}
+        named |= {NO_DEVICE: "no sound here"}
+        choices = [
+            _preference(app, "device", name, name or "The system's default", detail, now)
+            for name, detail in named.items()
+        ]
+        Picker("Sound device", partial(matching, choices)).open()
+
+    _survey(app, "sound devices", survey_devices, show)
+
+
+def delay(app: BaseApp) -> None:
+    low, high = EAR_DELAY_MS
+
+    def choose(ms: int) -> None:
+        app.do("prefer", ("ear_delay_ms", ms or None))
+        app.instrument.say(f"The ring and the trace run {ms} ms behind the machine.")
+
+    def offer(text: str) -> list[Choice]:
+        now = round(app.instrument.preferences.ear_delay_ms)
+        typed = re.fullmatch(r"\s*([0-9]{1,4})\s*(m|ms)?\s*", text)
+        delays = [int(typed[1])] if typed else [] if text.strip() else {*USUAL_DELAYS_MS, now}
+        return [
+            Choice(f"{ms} ms", "(now)" * (ms == now), partial(choose, ms))
+            for ms in sorted(delays)
+            if low <= ms <= high
+        ]
+
+    prompt = f"How late you hear the stream, in ms ({low} to {high})"
+    Picker("Delay the trace", offer, prompt).open()
+
+
+def midi_out(app: BaseApp) -> None:
+    def show(ports: list[Port]) -> None:
+        _, now = output_names(app.instrument)
+        named = {None: "no MIDI out"} | {port.name: port.detail for port in ports}
+        none, *choices = [
+            _preference(app, "midi_out", name, name or NO_DEVICE, detail, now)
+            for name, detail in named.items()
+        ]
+
+        def offer(text: str) -> list[Choice]:
+            return [*matching([*choices, none], text), *_midi_settings(app, text)]
+
+        Picker("MIDI out", offer, 'A port, or a setting such as "channel 3"').open()
+
+    _survey(app, "MIDI ports", survey_ports, show)
+
+
+def _midi_settings(app: BaseApp, text: str) -> Iterator[Choice]:
+    """Choosing one types its name, ready for a number."""
+    now = app.instrument.preferences
+    settings = {
+        "channel": (MIDI_CHANNEL, now.midi_channel or DRUM_CHANNEL),
+        "offset": (MIDI_OFFSET_MS, f"{now.midi_offset_ms:g} ms"),
+    } | {s.word: (MIDI_NOTE, f"note {now.midi_notes.get(s.word, NOTES[s])}") for s in SOUNDS}
+
+    def choose(name: str, number: int) -> None:
+        own = {"channel": ("midi_channel", number), "offset": ("midi_offset_ms", number)}
+        app.do("prefer", own.get(name, ("midi_notes", now.midi_notes | {name: number})))
+        app.instrument.say(f"MIDI {name} is {number}.")
+
+    if not (typed := re.fullmatch(r"\s*([a-z_]*)\s*([-+]?[0-9]{1,4})?\s*", text.lower())):
+        return
+    for name, ((low, high), value) in settings.items():
+        if name == typed[1] and typed[2] and low <= (number := int(typed[2])) <= high:
+            yield Choice(f"{name} {number}", "set it", partial(choose, name, number))
+        elif name.startswith(typed[1]):
+            yield Choice(name, f"{value}; type a number from {low} to {high}", None, f"{name} ")
+
+
+def _preference(
+    app: BaseApp, name: str, value: str | None, label: str, detail: str, now: str | None
+) -> Choice:
+    detail += " (now)" * (value == now)
+    return Choice(label, detail.strip(), partial(app.do, "prefer", (name, value)))
+
+
+def _survey(
+    app: BaseApp, what: str, survey: Callable[[], list[Any]], show: Callable[[list[Any]], None]
+) -> None:
+    def look() -> list[Any]:
+        try:
+            return survey()
+        except PossiblesError as error:
+            notices.say(f"No {what}: {error}.")
+            return []
+
+    app.instrument.say(f"Looking for {what}…")
+    app.in_background(look, show)

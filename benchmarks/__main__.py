@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 ON_SCREEN = ["startup", "keys", "dropouts", "cost", "midi"]
-NAMES = [*ON_SCREEN, "files", "render", "analysis", "kit", "learning", "commands", "soak"]
+NAMES = [*ON_SCREEN, "files", "render", "analysis", "kit", "learning", "commands", "soak", "monkey"]
 
 print(platform.platform(), "Python", platform.python_version(), flush=True)
 failed = []

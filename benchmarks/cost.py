@@ -62,7 +62,7 @@ def cost(name, window, seconds):
     each = " ".join(f"{share:.1%}" for share in shares)
     report(f"{name}: to the terminal", f"{sent:.0f} bytes a second (target 1,400)", sent <= 1400)
     report(f"{name}: CPU", f"{share:.1%} of a core; in turn {each} (target 3%)", share <= 0.03)
-    report(f"{name}: memory", f"{max(memories):.0f} MB (target 250)", max(memories) <= 250)
+    report(f"{name}: memory", f"{max(memories):.0f} MB (target 130)", max(memories) <= 130)
     report(f"{name}: growth over {seconds:g} s", f"{growth:+.2f} MB (target 2)", growth <= 2)
     window.press("space")
     window.read(1)

@@ -57,7 +57,8 @@ def main():
             "command to sound, the very first start", f"{cold_s:.1f} s (target 10)", cold_s <= 10
         )
         first_sound_s(server, {})
-        report("command to sound, later starts", f"{first_sound_s(server, {}):.2f} s")
+        warm_s = median(first_sound_s(server, {}) for _ in range(RUNS))
+        report("command to sound, later starts", f"{warm_s:.2f} s (target 0.5)", warm_s <= 0.5)
         bare = {"command": [sys.executable, "-c", BARE]}
         runs = [(first_paint_s(**bare), first_paint_s()) for _ in range(RUNS)]
         bare_s, later_s = map(median, zip(*runs, strict=True))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import mido
 
-from possibles.engine.midi import NOTES, Cell, write_midi
+from possibles.engine.midi import NOTES, MidiCell, write_midi
 from possibles.engine.midi.learning import learn
 
 from .timing import best_s, compare, report
@@ -43,7 +43,7 @@ def learning(path, notes):
 
 
 def writing(path, bars):
-    cells = [Cell(cell % 4, cell % 8 == 0, 120) for cell in range(8)] * bars
+    cells = [MidiCell(cell % 4, cell % 8 == 0, 120) for cell in range(8)] * bars
 
     def with_mido():
         track = mido.MidiTrack()

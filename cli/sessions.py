@@ -29,13 +29,13 @@ def list_all(as_json: bool) -> None:
     cues = sessions.cues()
     rows = [
         {
-            "name": listing.name,
-            "saved": _moment(listing.modified_s),
-            "open": listing.is_open,
-            "keys": [key for key, name in cues.items() if name == listing.name],
-            "file": listing.path and str(listing.path),
+            "name": info.name,
+            "saved": _moment(info.modified_s),
+            "open": info.is_open,
+            "keys": [key for key, name in cues.items() if name == info.name],
+            "file": info.path and str(info.path),
         }
-        for listing in sessions.list_sessions()
+        for info in sessions.list_sessions()
     ]
     _print(rows, as_json, "There are no sessions yet. `possibles` starts one.")
 
@@ -64,7 +64,7 @@ def history(name: str, as_json: bool) -> None:
 def restore(name: str, number: int | None) -> None:
     """Go back to a state in the history, by default the newest."""
     entry = sessions.restore(name, number)
-    state = f"state {entry.number} ({counted(entry.motifs, 'motif')}, before {entry.reason})"
+    state = f"state {entry.number} ({counted(entry.motifs or 0, 'motif')}, before {entry.reason})"
     options.say(f"Restored {name} to {state}. What it held is now in the history.")
 
 
@@ -106,7 +106,7 @@ def _print(rows: Sequence[dict[str, Any]], as_json: bool, if_none: str, hide: st
         options.say(if_none)
     else:
         columns = [
-            [title, *(_cell(row[title]) for row in rows)] for title in rows[0] if title != hide
+            [title, *(_cell(title, row) for row in rows)] for title in rows[0] if title != hide
         ]
         columns = [column for column in columns if any(column[1:])]
         widths = [max(map(len, column)) for column in columns]
@@ -114,7 +114,9 @@ def _print(rows: Sequence[dict[str, Any]], as_json: bool, if_none: str, hide: st
             click.echo("  ".join(map(str.ljust, line, widths)).rstrip())
 
 
-def _cell(value: object) -> str:
+def _cell(title: str, row: dict[str, Any]) -> str:
+    if (value := row[title]) is None and title == "motifs":
+        return "not a score"
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M}"
     if isinstance(value, list):

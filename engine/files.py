@@ -1,19 +1,22 @@
 """The user's folders, and files that are never seen half written."""
 
+import errno
 import os
 import secrets
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
-from typing import Literal
+from typing import BinaryIO, Literal
 
 from platformdirs import PlatformDirs
 
 from .. import PossiblesError
 
 DRAFT = ".draft-"
+NO_WAIT = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOCTTY", 0)
 
 
 class FileError(PossiblesError):
@@ -31,6 +34,28 @@ def user_folder(kind: Literal["config", "data", "state", "cache", "takes"]) -> P
     if kind == "takes":
         return folders.user_music_path / "possibles"
     return Path(getattr(folders, f"user_{kind}_path"))
+
+
+def open_regular(path: Path) -> BinaryIO:
+    """Open a file to read, or raise OSError for a pipe or a device, which might never end."""
+
+    def opener(name: str, flags: int) -> int:
+        descriptor = os.open(name, flags | NO_WAIT)
+        if not stat.S_ISREG(mode := os.fstat(descriptor).st_mode):
+            os.close(descriptor)
+            kind = "a folder" if stat.S_ISDIR(mode) else "a pipe or a device"
+            raise OSError(errno.EINVAL, f"it is {kind}")
+        return descriptor
+
+    return open(path, "rb", opener=opener)
+
+
+def read_file(path: Path, most_mb: int = 1) -> bytes:
+    """All of a regular file. Raises OSError, with the cause as its `strerror`."""
+    with open_regular(path) as file:
+        if (size := os.fstat(file.fileno()).st_size) > most_mb << 20:
+            raise OSError(errno.EFBIG, f"it is too large, as the limit is {most_mb} MB")
+        return file.read(size)
 
 
 def check_writable(path: Path, *, force: bool) -> None:
@@ -61,6 +86,7 @@ def replacing(path: Path, *, mode: int = 0o666) -> Iterator[Path]:
         with suppress(FileNotFoundError):
             shutil.copymode(target, draft)
         draft.replace(target)
+        _sync_folder(target.parent)
     except OSError as error:
         raise FileError(f"cannot write {path}: {error.strerror or error}") from error
     finally:
@@ -86,3 +112,14 @@ def make_private_folder(folder: Path) -> None:
     """`mkdir` with `parents` would leave all but the last open to other users."""
     for missing in reversed(list(takewhile(lambda f: not f.is_dir(), (folder, *folder.parents)))):
         missing.mkdir(0o700, exist_ok=True)
+        _sync_folder(missing.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make a new name outlast a power cut. Windows and some file systems cannot be asked."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,5 +1,6 @@
 """The user's `config.toml`. A mistake in it is named, and the default serves in its place."""
 
+import json
 import os
 import tomllib
 from collections.abc import Callable
@@ -7,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from .files import FileError, replacing, user_folder
+from .files import FileError, read_file, replacing, user_folder
 from .tree import SOUNDS
 
 LATENCY_MS = (1, 1000)
@@ -85,8 +86,8 @@ def mistake(what: str) -> str:
 
 def read_preferences() -> Preferences:
     try:
-        written = tomllib.loads(_text())
-    except (OSError, ValueError) as error:
+        written = _parsed(tomllib.loads)
+    except ValueError as error:
         return Preferences(mistakes=(mistake(f"{error}; using the defaults"),))
     kept, mistakes = {}, []
     for name, value in written.items():
@@ -105,7 +106,7 @@ def keep_preference(name: str, value: object) -> None:
 
     path = preferences_path()
     try:
-        document = tomlkit.parse(_text())
+        document = _parsed(tomlkit.parse)
         path.parent.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
         raise FileError(mistake(f"{error}; {name} is not kept")) from error
@@ -117,5 +118,16 @@ def keep_preference(name: str, value: object) -> None:
         draft.write_text(tomlkit.dumps(document), "utf-8")
 
 
-def _text() -> str:
-    return path.read_text("utf-8-sig") if (path := preferences_path()).exists() else ""
+def _parsed(parse: Callable[[str], Any]) -> Any:
+    """The file, or else a ValueError in plain words."""
+    try:
+        data = read_file(preferences_path())
+        return parse(data.decode(json.detect_encoding(data)).replace("\r\n", "\n"))
+    except (FileNotFoundError, NotADirectoryError):
+        return parse("")
+    except OSError as error:
+        raise ValueError(error.strerror) from error
+    except UnicodeDecodeError as error:
+        raise ValueError(f"byte {error.start:,} is not text; save the file as UTF-8") from error
+    except RecursionError as error:
+        raise ValueError("its brackets are nested too deeply") from error

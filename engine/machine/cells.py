@@ -46,7 +46,7 @@ def speak(machine: Any, header: Any, offset: int) -> float:
         nodes["children"], nodes["count"], reader, deck.bias, machine.generator
     )
     symbol = NOTHING if node == ROOT else nodes[node].symbol
-    machine.reader = node
+    machine.reader = array_at(deck.handle, np.uint64)[1] = node  # which the tree will not reuse
 
     cell = array_at(machine.cell_ring, CELL)[(header.cells + 1) % CELL_RING]
     cell.muted = False

@@ -27,7 +27,7 @@ TABLE = _record(
 # A score as the machine reads it. Python writes all of it.
 DECK = _record(
     ("serial", "i8"),
-    ("handle", ADDRESS),  # of the word that holds the arena's address
+    ("handle", ADDRESS),  # of two words: the arena's address, and the reader's node
     ("mix", ADDRESS),
     ("tables", ADDRESS),  # of one for each sound; 0 until the deck is loaded
     ("bias", "f8"),

@@ -10,16 +10,16 @@ from . import drums, feel
 from .metre import TRIPLETS, Grid, Metre
 from .parts import Part
 
-Bars = NDArray[np.uint8]  # a row a bar, a symbol a cell
+BarRows = NDArray[np.uint8]  # a row a bar, a symbol a cell
 MAX_CELLS = 20_000_000
 STRAY_CELLS = 0.35  # a hit this far from its cell yields to one that is on it
 
 
-class Playing:
+class Hits:
     """The hits of a part that count, moved onto the click. `left_out` counts the others."""
 
     def __init__(self, part: Part) -> None:
-        self.part = part
+        self.source = part
         self.left_out: Counter[str] = Counter()
         self.drum, self.beat = drums.DRUM_OF_NOTE[part.note], part.beat
         self.velocity, self.tempo_us = part.velocity, part.tempo_us
@@ -35,7 +35,7 @@ class Playing:
 
     def _section(self) -> NDArray[np.intp]:
         """Which of the part's metres each hit is in. An early downbeat is in the new one."""
-        starts = self.part.metre_beats[1:]
+        starts = self.source.metre_beats[1:]
         return np.searchsorted(starts, self.beat + feel.ON_BEAT, "right")
 
     def _is_idle_hat(self) -> NDArray[np.bool_]:
@@ -45,30 +45,30 @@ class Playing:
 
     def hits_by_metre(self) -> Counter[Metre]:
         found: Counter[Metre] = Counter()
-        for metre, hits in zip(self.part.metres, np.bincount(self._section()), strict=False):
+        for metre, hits in zip(self.source.metres, np.bincount(self._section()), strict=False):
             found[metre] += int(hits)
         return +found
 
     def keep_to(self, metre: Metre) -> None:
         """Leave out bars of another length: in a tree, a short phrase would run on into a long."""
-        fits = {other: other.beats == metre.beats for other in set(self.part.metres)}
-        other = ~np.array([fits[other] for other in self.part.metres])
+        fits = {other: other.beats == metre.beats for other in set(self.source.metres)}
+        other = ~np.array([fits[other] for other in self.source.metres])
         self._leave(other[self._section()], "in another metre")
 
     def needs(self, metre: Metre) -> int:
         """The cells a beat that this part calls for."""
-        if self.part.grid:
-            return self.part.grid.cells_per_beat
-        beat = self.beat - self.part.metre_beats[self._section()]
+        if self.source.grid:
+            return self.source.grid.cells_per_beat
+        beat = self.beat - self.source.metre_beats[self._section()]
         if metre.unit <= 4 and feel.swings(beat):
             return TRIPLETS
         return feel.straight_grid(beat[~self._is_idle_hat()])
 
-    def bars(self, grid: Grid, room_cells: int) -> tuple[Bars, int]:
+    def bars(self, grid: Grid, room_cells: int) -> tuple[BarRows, int]:
         """The bars with something in them, and how many empty ones lay between those."""
         if grid.cells_per_beat != TRIPLETS or self.needs(grid.metre) != TRIPLETS:
             self._leave(self._is_idle_hat(), "closed hi-hat")
-        starts, section = self.part.metre_beats, self._section()
+        starts, section = self.source.metre_beats, self._section()
         place = (self.beat - starts[section]) * grid.cells_per_beat
         last = np.ceil(np.diff(starts, append=np.inf) * grid.cells_per_beat) - 1  # of each metre
         cell = np.floor(place + 0.5).clip(0, last[section]).astype(np.int64)
@@ -89,8 +89,8 @@ class Playing:
         self, bar: NDArray[np.int64], section: NDArray[np.intp], grid: Grid
     ) -> tuple[NDArray[np.int64], int, int]:
         """Each hit's row, the number of rows, and the number of empty bars skipped."""
-        if self.part.grid:  # the machine's silent bars are rests that someone wrote
-            written = round(self.part.end_beat / grid.metre.beats)
+        if self.source.grid:  # the machine's silent bars are rests that someone wrote
+            written = round(self.source.end_beat / grid.metre.beats)
             return bar, max(written, int(bar[-1]) + 1), 0
         step = np.where(np.diff(section) == 0, np.diff(bar), 1)
         row = np.cumsum(np.concatenate([[0], step > 0]))

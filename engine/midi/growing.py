@@ -4,10 +4,10 @@ import numpy as np
 
 from ..tree import MAX_MOTIFS, MAX_WEIGHT, ROOT, LimitError, Motifs, Tree
 from ..tree.symbols import SYMBOLS
-from .bars import Bars
+from .bars import BarRows
 
 
-def by_bars(performances: list[Bars]) -> Tree:
+def by_bars(performances: list[BarRows]) -> Tree:
     """Each bar is a phrase, and a branch weighs as many as the bars that pass along it."""
     bars = np.concatenate(performances)
     parents, symbols, counts = [np.array([ROOT])], [np.array([0])], [np.array([0])]
@@ -34,7 +34,7 @@ def by_bars(performances: list[Bars]) -> Tree:
     return Tree(motifs, events=bars.size)
 
 
-def incrementally(performances: list[Bars]) -> Tree:
+def incrementally(performances: list[BarRows]) -> Tree:
     """The paper's parse. The finger starts each performance at the root."""
     tree = Tree()
     for bars in performances:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ... import PossiblesError
+from ..files import read_file
 from . import notes
 from .metre import Grid, Metre
 from .notes import NOTE_ON, SYSEX
@@ -70,12 +71,9 @@ def read_sequences(path: Path) -> list[Sequence]:
 def _contents(path: Path) -> bytes:
     """The file from its header on, which a RIFF or MacBinary wrapper puts a little way in."""
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_MB * 2**20 + 1)
+        data = read_file(path, MAX_FILE_MB)
     except OSError as error:
         raise MidiError(f"cannot read it: {error.strerror or error}; name a MIDI file") from error
-    if len(data) > MAX_FILE_MB * 2**20:
-        raise MidiError(f"the limit for a MIDI file is {MAX_FILE_MB} MB; export less of it")
     start = data.find(b"MThd", 0, 4096)
     if start < 0:
         cause = "not a MIDI file" if data else "the file is empty"

@@ -8,7 +8,7 @@ from .metre import GRID_WORDS, Grid, Metre
 
 
 @dataclass(frozen=True)
-class Report:
+class Summary:
     metre: Metre
     bpm: float
     grid: Grid

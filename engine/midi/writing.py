@@ -18,20 +18,20 @@ MAX_DELTA_TICKS = 2**28 - 1
 CLOCKS_PER_WHOLE_NOTE = 96
 
 
-class Cell(NamedTuple):
+class MidiCell(NamedTuple):
     symbol: "Symbol | None"  # None and the rest sound nothing
     seam: bool
     bpm: float
 
 
 def write_midi(
-    cells: Iterable[Cell], path: Path, *, cells_per_beat: int, cells_per_bar: int
+    cells: Iterable[MidiCell], path: Path, *, cells_per_beat: int, cells_per_bar: int
 ) -> None:
     """Write one track on the drum channel, with a marker at each seam, to the last bar line."""
     write_sections([(Grid(cells_per_beat, cells_per_bar), cells)], path)
 
 
-def write_sections(sections: Sequence[tuple[Grid, Iterable[Cell]]], path: Path) -> None:
+def write_sections(sections: Sequence[tuple[Grid, Iterable[MidiCell]]], path: Path) -> None:
     """`write_midi` for music that changes its grid, each time at a bar line."""
     track, then = bytearray(), 0
     for tick, event in _events(sections):
@@ -43,7 +43,7 @@ def write_sections(sections: Sequence[tuple[Grid, Iterable[Cell]]], path: Path) 
         draft.write_bytes(header + track)
 
 
-def _events(sections: Sequence[tuple[Grid, Iterable[Cell]]]) -> Iterator[tuple[int, bytes]]:
+def _events(sections: Sequence[tuple[Grid, Iterable[MidiCell]]]) -> Iterator[tuple[int, bytes]]:
     channel, marker = notes.DRUM_CHANNEL - 1, _meta(notes.MARKER, b"phrase")
     ons = [bytes([notes.NOTE_ON | channel, note, notes.VELOCITY]) for note in notes.NOTES]
     offs = [bytes([notes.NOTE_OFF | channel, note, 0]) for note in notes.NOTES]

@@ -20,15 +20,21 @@ CHANNELS, SAMPLE_BYTES = 2, 3
 FRAME_BYTES = CHANNELS * SAMPLE_BYTES
 FULL_SCALE = 2**23 - 1  # so that a sample of 1 has a step of its own, and does not wrap
 MAX_WAV_FRAMES = (2**32 - 64) // FRAME_BYTES
+MAX_ODD_FLAC_RATE = 2**16 - 1
 _PACKED = np.dtype([("low", "<u2"), ("high", "u1")])
 
 
-def check_format(path: Path, frames: int) -> None:
-    """Refuse a name that is of neither format, or more audio than its format can hold."""
+def check_format(path: Path, frames: int, rate: int) -> None:
+    """Refuse a name that is of neither format, or audio that its format cannot hold."""
     if path.suffix.lower() not in SUFFIXES:
         raise FileError(f"cannot write audio to {path}; end its name in .wav or .flac")
     if path.suffix.lower() == ".wav" and frames > MAX_WAV_FRAMES:
         raise FileError("a WAV file holds 4 GB; write FLAC, or use a lower rate or fewer bars")
+    if path.suffix.lower() == ".flac" and rate > MAX_ODD_FLAC_RATE and rate % 10:
+        raise FileError(
+            f"above {MAX_ODD_FLAC_RATE:,} Hz a FLAC file's rate is a multiple of 10; "
+            f"use {round(rate, -1)}, or write WAV"
+        )
 
 
 @contextmanager

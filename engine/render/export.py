@@ -62,7 +62,7 @@ def export_samples(samples: Block, rate: int, path: Path) -> Export:
 
     Any file at `path` is replaced. Raises QuarantineError or FileError, having written nothing.
     """
-    check_format(path, len(samples))
+    check_format(path, len(samples), rate)
     blocks = [samples[at : at + BLOCK_FRAMES] for at in range(0, len(samples), BLOCK_FRAMES)]
     level = measure(blocks, rate)
     with encoding(path, rate, level.factor) as write:

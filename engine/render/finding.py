@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any
 
 from ... import printable
@@ -43,9 +44,8 @@ class Finding:
 
 
 def json_text(findings: Sequence[Finding]) -> str:
-    """A list with an object a line, in ASCII. Bytes of a name that are not UTF-8 are spelt out."""
-    objects = [{k: _unicode(v) for k, v in finding.as_json().items()} for finding in findings]
-    return "[" + ",\n ".join(map(json.dumps, objects)) + "]\n"
+    """A list with an object a line, in ASCII. A name's stray byte is a surrogate (PEP 383)."""
+    return "[" + ",\n ".join(json.dumps(finding.as_json()) for finding in findings) + "]\n"
 
 
 def csv_text(findings: Sequence[Finding]) -> str:
@@ -63,12 +63,10 @@ def csv_text(findings: Sequence[Finding]) -> str:
 
 def _flat(found: dict[str, Any]) -> dict[str, Any]:
     groups = [found.pop(name, None) or {} for name in ("vet", "loudness", "descriptors")]
+    if not found["path"].isprintable():  # CSV has no escapes, and a URL still names the file
+        found["path"] = Path(found["path"]).absolute().as_uri()
     cells = {name: _inert(value) for name, value in found.items()}
     return cells | {name: value for group in groups for name, value in group.items()}
-
-
-def _unicode(value: object) -> object:
-    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
 
 
 def _inert(value: object) -> object:

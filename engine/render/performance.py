@@ -1,7 +1,6 @@
 """Bars as sound, from the very callback that plays them live, a block at a time."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from ...analysis.blocks import BLOCK_FRAMES
 from ...dsp.layout import DELAY_FRAMES, MAX_RATE, MIN_RATE
 from ..machine import Deck, Machine, Ticket
+from ..threads import Worker
 from ..tree import SOUNDS, Symbol
 from .bars import Bars, RenderError
 from .encoding import Block
@@ -44,7 +44,8 @@ class Performance:
         """From the first cell: the mix, or one voice after its strip and before the master."""
         ticket, left = self._start(stem), self.frames if frames is None else frames
         # The next block is made while the caller measures or writes this one.
-        with ThreadPoolExecutor(1, "render") as worker:
+        worker = Worker("rendering")
+        try:
             coming = worker.submit(ticket.pull, min(left, BLOCK_FRAMES))
             while left:
                 block = coming.result()
@@ -52,6 +53,8 @@ class Performance:
                 coming = worker.submit(ticket.pull, min(left, BLOCK_FRAMES))
                 self._played(len(block))
                 yield block
+        finally:
+            worker.close().result()
 
     def looped(self, stem: Symbol | None = None) -> Callable[[], Iterator[Block]]:
         """A source of exactly the bars, with their tail wrapped to the start. Plays them once."""

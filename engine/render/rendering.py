@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...analysis.blocks import MAX_HOURS
 from ..files import check_writable
-from ..midi import Cell, write_midi
+from ..midi import MidiCell, write_midi
 from ..score import Score
 from ..tree import Symbol
 from ..tree.walk import new_seed
@@ -16,6 +16,7 @@ from .bars import Bars, RenderError
 from .encoding import Block, Write, check_format, encoding
 from .export import Export, QuarantineError, factor_of, headroom_db, measure
 from .performance import Performance
+from .stems import remove_stems, stem_path, strays
 
 DEFAULT_BARS = 8
 DEFAULT_RATE = 44_100
@@ -33,7 +34,7 @@ class Rendered:
     stem_gain_db: float
     """The mix's gain, or less if that would take a stem past full scale."""
     notices: tuple[str, ...]
-    """Samples that could not be used, and were played by the built-in voice."""
+    """Samples that could not be used, and stems of an earlier render."""
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,9 @@ def render_audio(
     performance = Performance(walked, rate, played)
     frames = performance.bar_frames if loop else performance.frames
     _check_length(frames / rate)
-    check_format(path, frames)
+    check_format(path, frames, rate)
     sounds = sorted(set(walked.hits.values())) if stems else []
-    stem_paths = [path.with_stem(f"{path.stem}-{sound.word}") for sound in sounds]
+    stem_paths = [stem_path(path, sound) for sound in sounds]
     for target in (path, *stem_paths):
         check_writable(target, force=force)
     if why := walked.why_silent():
@@ -89,6 +90,7 @@ def render_audio(
     in_one_pass = raw and not loop
     passes = (2 + loop) * (1 + len(sounds)) - in_one_pass
     progress(0.0)
+    earlier = strays(path, stem_paths, score.settings)
     with ExitStack() as files:
         mix = source(None)
         if in_one_pass:
@@ -100,10 +102,11 @@ def render_audio(
         voices = [source(sound) for sound in sounds]
         peak = max((float(abs(block).max()) for voice in voices for block in voice()), default=0)
         stem_gain_db = min(level.gain_db, headroom_db(peak)) if peak else level.gain_db
-        for voice, stem_path in zip(voices, stem_paths, strict=True):
-            _write(files, voice, stem_path, rate, stem_gain_db)
+        for voice, target in zip(voices, stem_paths, strict=True):
+            _write(files, voice, target, rate, stem_gain_db)
     export = Export(path, rate, frames, level)
-    return Rendered(export, walked.seed, tuple(stem_paths), stem_gain_db, performance.notices)
+    notices = (*performance.notices, *remove_stems(earlier, may=stems and force))
+    return Rendered(export, walked.seed, tuple(stem_paths), stem_gain_db, notices)
 
 
 def render_midi(
@@ -120,7 +123,10 @@ def render_midi(
     if not walked.hits and (why := walked.why_silent()):  # the master shuts no note
         raise QuarantineError("silent", why, "MIDI")
     write_midi(
-        (Cell(walked.hits.get(k), seam, settings.bpm) for k, (_, seam) in enumerate(walked.spoken)),
+        (
+            MidiCell(walked.hits.get(k), seam, settings.bpm)
+            for k, (_, seam) in enumerate(walked.spoken)
+        ),
         path,
         cells_per_beat=settings.cells_per_beat,
         cells_per_bar=settings.cells_per_bar,

@@ -3,8 +3,10 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import wait
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ... import PossiblesError
@@ -13,6 +15,8 @@ from ...analysis.likeness import LikenessError, rank
 from ...analysis.phrase import PHRASE
 from ...analysis.pipeline import Progress, analyze_file, analyze_voice_file
 from ...analysis.report import Report
+from .. import threads
+from ..files import open_regular
 from ..score import OutOfRangeError, Score, read_score
 from ..tree import SOUNDS
 from .describing import WALK_TAG, analyze_score, analyze_score_voice
@@ -36,29 +40,31 @@ def survey(
     With `phrase`, a file plays the standard phrase, and so does each of a score's four voices.
     """
     inputs = [found for path in paths for found in _expand(path, phrase)]
-    shares, abandoned = [0.0] * len(inputs), False
+    results = [[found] if isinstance(found, Finding) else [] for found in inputs]
+    shares, waiting, abandoned = [0.0] * len(inputs), enumerate(inputs), False
 
-    def examine(number: int) -> list[Finding]:
-        def tell(share: float) -> None:
-            if abandoned:
-                raise _AbandonedError
-            shares[number] = share
+    def tell(number: int, share: float) -> None:
+        if abandoned:
+            raise _AbandonedError
+        shares[number] = share
 
-        found = inputs[number]
-        findings = [found] if isinstance(found, Finding) else _examine(found, phrase, tell)
-        shares[number] = 1.0
-        return findings
+    def work() -> None:
+        with suppress(_AbandonedError):
+            for number, found in waiting:
+                if isinstance(found, Path):
+                    results[number] = _examine(found, phrase, partial(tell, number))
+                tell(number, 1.0)
 
-    pool = ThreadPoolExecutor(os.cpu_count(), "analyze")
+    jobs = [threads.start("analysis", work) for _ in inputs[: os.cpu_count() or 1]]
     try:
-        jobs = [pool.submit(examine, number) for number in range(len(inputs))]
-        for job in reversed(jobs):
-            while wait([job], TELL_S).not_done:
-                progress(sum(shares) / len(shares))
-        return [finding for job in jobs for finding in job.result()]
+        while wait(jobs, TELL_S).not_done:
+            progress(sum(shares) / len(shares))
     finally:
         abandoned = True
-        pool.shutdown(cancel_futures=True)
+        wait(jobs)
+    for job in jobs:
+        job.result()
+    return [finding for findings in results for finding in findings]
 
 
 def survey_score(score: Score, name: str, *, phrase: bool = False) -> list[Finding]:
@@ -124,10 +130,6 @@ def _is_score(path: Path) -> bool:
 
 
 def _head(path: Path) -> bytes:
-    try:
-        if path.is_file():
-            with path.open("rb") as file:
-                return file.read(HEAD_BYTES)
-    except OSError:
-        pass  # its reader will say why
+    with suppress(OSError), open_regular(path) as file:  # its reader will say what is wrong
+        return file.read(HEAD_BYTES)
     return b""

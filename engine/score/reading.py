@@ -1,29 +1,31 @@
 """From a file to a score, or to one line that says what is wrong and where."""
 
+import errno
 import gc
 import json
 import os
-import stat
 from pathlib import Path
 from typing import Any
 
 import orjson
 
 from ... import printable
+from ..files import read_file
 from ..tree import MAX_MOTIFS, Tree
 from .errors import NewerFormatError, ScoreError, UnreadableError
+from .keys import JsonText, count_keys
+from .remarks import Remarks
 from .score import Score
 from .settings_json import read_settings
 from .tree_json import NODE_KEYS, TOO_DEEP, TOO_MANY, NodeReader
-from .values import SHOWN_CHARACTERS, Mendings, members, shown, whole
+from .values import SHOWN_CHARACTERS, members, place_of, shown, whole
 from .writing import FORMAT, TOY
 
-MAX_FILE_BYTES = 64 << 20
+MAX_FILE_MB = 64
 MAX_EVENTS = 2**53  # the largest count that the browser instrument holds exactly
 MAX_OBJECTS = MAX_MOTIFS + 1000  # the nodes, and ample room for everything else
 TOYS = (TOY, "branches")
 DOCUMENT_KEYS = frozenset(("toy", "format", "params", "tree", "fx"))
-TREE_KEYS = frozenset(("n", "root"))
 DEFAULT_FILE = Path(__file__).parents[2] / "default.json"
 
 
@@ -40,19 +42,11 @@ def default_score() -> Score:
 
 
 def file_bytes(path: Path) -> bytes:
-    """The content of a file that could be a score. A pipe or a device might never end."""
     try:
-        status = path.stat()
-        if stat.S_ISDIR(status.st_mode):
-            raise UnreadableError(f"{path} is a folder; name a score file")
-        if not stat.S_ISREG(status.st_mode):
-            raise UnreadableError(f"{path} is a pipe or a device; name a score file")
-        if status.st_size > MAX_FILE_BYTES:
-            raise ScoreError(f"{path} is too large; a score file holds {MAX_FILE_BYTES >> 20} MB")
-        return path.read_bytes()
+        return read_file(path, MAX_FILE_MB)
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise UnreadableError(f"cannot read {path}: {cause}") from error
+        kind = ScoreError if getattr(error, "errno", 0) == errno.EFBIG else UnreadableError
+        raise kind(f"cannot read {path}: {getattr(error, 'strerror', error)}") from error
 
 
 def parse_score(data: bytes, path: Path) -> Score:
@@ -61,7 +55,7 @@ def parse_score(data: bytes, path: Path) -> Score:
     collecting = gc.isenabled()
     gc.disable()
     try:
-        return _score(_document(data), Path(os.path.realpath(path)).parent)
+        return _score(*_document(data), Path(os.path.realpath(path)).parent)
     except ScoreError as error:
         error.args = (f"{path}: {error}",)
         raise
@@ -70,7 +64,7 @@ def parse_score(data: bytes, path: Path) -> Score:
             gc.enable()
 
 
-def _document(data: bytes) -> dict[str, Any]:
+def _document(data: bytes) -> tuple[dict[str, Any], JsonText]:
     if data.startswith(b"MThd"):
         raise ScoreError("this is a MIDI file; grow a score from it with `possibles learn`")
     try:
@@ -82,7 +76,7 @@ def _document(data: bytes) -> dict[str, Any]:
     if text.count("{") > MAX_OBJECTS:
         raise ScoreError(f"there are too many nodes; {TOO_MANY}")
     try:
-        return members("the whole file", orjson.loads(text))
+        return members("the whole file", orjson.loads(text)), JsonText(text.encode())
     except orjson.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         if "depth" in error.msg:
@@ -92,31 +86,31 @@ def _document(data: bytes) -> dict[str, Any]:
         raise ScoreError(f"{place} is not valid JSON: {error.msg}{near}") from None
 
 
-def _score(document: dict[str, Any], folder: Path) -> Score:
+def _score(document: dict[str, Any], text: JsonText, folder: Path) -> Score:
     if (toy := document.get("toy", TOY)) not in TOYS:
         raise ScoreError(f"this was saved by the toy {shown(toy)}; open a {TOY} score")
     if (version := whole("format", document.get("format", FORMAT), 1, MAX_EVENTS)) > FORMAT:
         raise NewerFormatError(f"format {version} is newer than {FORMAT}; upgrade {TOY} to open it")
-    mendings = Mendings()
-    settings = read_settings(document, folder, mendings)
-    if "tree" in document:
-        mendings.leave_out("", document, DOCUMENT_KEYS)
-        tree = _tree(members("tree", document["tree"]), "tree", mendings)
-    elif document.keys() & (TREE_KEYS | NODE_KEYS):
-        bare = {key: value for key, value in document.items() if key not in DOCUMENT_KEYS}
-        tree = _tree(bare, "", mendings)
-    elif document.keys() & DOCUMENT_KEYS:
-        mendings.leave_out("", document, DOCUMENT_KEYS)
-        return Score(Tree(), settings, ["The file holds no tree.", *mendings.notices()])
-    else:
+    # The tree may be the document itself, and the root may be the tree itself.
+    remarks, path = Remarks(text), ("tree",) * ("tree" in document)
+    tree = members("tree", document.get("tree", document))
+    known = {"n", "root"} if "root" in tree else {"n", *NODE_KEYS}
+    has_tree = bool(path or tree.keys() & known)
+    if not (has_tree or document.keys() & DOCUMENT_KEYS):
         raise ScoreError('this is JSON but not a score; a score has a "tree"')
-    return Score(tree, settings, mendings.notices())
-
-
-def _tree(found: dict[str, Any], place: str, mendings: Mendings) -> Tree:
-    prefix = f"{place}." if place else ""
-    events = whole(f"{prefix}n", found.pop("n", 0), 0, MAX_EVENTS)
-    if "root" in found:
-        mendings.leave_out(prefix, found, TREE_KEYS)
-        return Tree(NodeReader(found["root"], f"{prefix}root", mendings).motifs(), events)
-    return Tree(NodeReader(found, place, mendings).motifs(), events)
+    extra = remarks.extra(document, DOCUMENT_KEYS if path else DOCUMENT_KEYS | known)
+    extra += remarks.extra(tree, known, *path) if path else ()
+    settings = read_settings(document, folder, remarks, extra)
+    events = whole(place_of([*path, "n"]), tree.get("n", 0), 0, MAX_EVENTS)
+    if "root" in tree:
+        path += ("root",)
+        root = members(place_of(path), tree["root"])
+        reader = NodeReader(root, path, remarks)
+    else:
+        root = tree
+        reader = NodeReader({key: tree[key] for key in NODE_KEYS & tree.keys()}, path, remarks)
+    motifs = reader.motifs()
+    (root.get("c") or []).clear()  # the reader counts its nodes' keys far faster
+    text.refuse_repeats(count_keys(document) + reader.count_keys())
+    notices = ["The file holds no tree."] * (not has_tree) + remarks.notices()
+    return Score(Tree(motifs, events), settings, notices)

@@ -40,5 +40,9 @@ class Snapshot:
     stamp: Stamp
     nodes: Nodes
 
+    @property
+    def motifs(self) -> int:
+        return int(self.nodes["size"][ROOT]) - 1
+
     def score(self) -> Score:
         return Score(Tree(pack(self.nodes, ROOT), self.stamp.events), self.stamp.settings)

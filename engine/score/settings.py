@@ -19,6 +19,9 @@ RANGES: dict[str, tuple[float, float]] = {
     "reverb": (0, 1),
 }
 
+# Keys that we do not know: the path to each from its record, and its value as the file spelt it.
+Extra = tuple[tuple[tuple[str, ...], bytes], ...]
+
 
 @dataclass(frozen=True)
 class Strip:
@@ -26,6 +29,7 @@ class Strip:
     mute: bool = False
     pan: float = 0.0
     sample: Path | None = None  # absolute here; relative to the score in its file
+    extra: Extra = ()
 
     @property
     def level(self) -> float:
@@ -44,6 +48,7 @@ class Settings:
     drive: float = 0.0
     glue: float = 0.65
     reverb: float = 0.15
+    extra: Extra = ()
 
     @property
     def cell_s(self) -> float:

@@ -1,13 +1,18 @@
 """Settings as a score file holds them, under `params` and `fx`."""
 
 import os
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
+import orjson
+
 from ..tree.symbols import SYMBOLS
-from .settings import RANGES, Settings, Strip
-from .values import Mendings, members, number, whole, wrong
+from .remarks import Remarks
+from .settings import RANGES, Extra, Settings, Strip
+from .values import members, number, whole, wrong
 
 GRID = ("cells_per_beat", "cells_per_bar")
 PARAMS = ("bpm", "bias", *GRID)
@@ -15,45 +20,49 @@ FX = ("master", "drive", "glue", "reverb")
 URL = "file://"
 
 
-def params_json(settings: Settings, folder: Path | None) -> dict[str, Any]:
+def settings_json(settings: Settings, folder: Path | None) -> dict[str, Any]:
     strips = {}
     for symbol, strip in zip(SYMBOLS, settings.strips, strict=True):
         sample = {"sample": _sample_json(strip.sample, folder)} if strip.sample else {}
-        gain, pan = _plain(strip.gain), _plain(strip.pan)
-        strips[symbol.word] = {"gain": gain, "mute": bool(strip.mute), "pan": pan, **sample}
-    return {name: _plain(settings.get(name)) for name in PARAMS} | {"strips": strips}
+        known = {"gain": _plain(strip.gain), "mute": bool(strip.mute), "pan": _plain(strip.pan)}
+        strips[symbol.word] = with_extra(known | sample, strip.extra)
+    params, fx = ({name: _plain(settings.get(name)) for name in names} for names in (PARAMS, FX))
+    return {"params": params | {"strips": strips}, "fx": fx}
 
 
-def fx_json(settings: Settings) -> dict[str, float]:
-    return {name: _plain(settings.get(name)) for name in FX}
+def with_extra(record: dict[str, Any], extra: Extra) -> dict[str, Any]:
+    for (*place, key), text in extra:
+        reduce(getitem, place, record)[key] = orjson.Fragment(text)
+    return record
 
 
-def read_settings(document: dict[str, Any], folder: Path, mendings: Mendings) -> Settings:
+def read_settings(
+    document: dict[str, Any], folder: Path, remarks: Remarks, extra: Extra
+) -> Settings:
     params = members("params", document.get("params", {}))
     strips = members("params.strips", params.get("strips", {}))
     fx = members("fx", document.get("fx", {}))
-    mendings.leave_out("params.", params, (*PARAMS, "strips"))
-    mendings.leave_out("params.strips.", strips, (symbol.word for symbol in SYMBOLS))
-    mendings.leave_out("fx.", fx, FX)
+    words = [symbol.word for symbol in SYMBOLS]
+    extra += remarks.extra(params, (*PARAMS, "strips"), "params")
+    extra += remarks.extra(strips, words, "params", "strips") + remarks.extra(fx, FX, "fx")
     return Settings(
-        strips=tuple(
-            _read_strip(
-                f"params.strips.{symbol.word}", strips.get(symbol.word, {}), folder, mendings
-            )
-            for symbol in SYMBOLS
-        ),
+        strips=tuple(_read_strip(word, strips.get(word, {}), folder, remarks) for word in words),
+        extra=extra,
         **_read_numbers("params", params, PARAMS),
         **_read_numbers("fx", fx, FX),
     )
 
 
-def _read_strip(place: str, value: Any, folder: Path, mendings: Mendings) -> Strip:
-    strip = members(place, value)
-    mendings.leave_out(f"{place}.", strip, ("gain", "mute", "pan", "sample"))
+def _read_strip(word: str, value: Any, folder: Path, remarks: Remarks) -> Strip:
+    strip = members(place := f"params.strips.{word}", value)
+    unknown = remarks.extra(strip, ("gain", "mute", "pan", "sample"), "params", "strips", word)
     if not isinstance(mute := strip.get("mute", False), bool):
         raise wrong(f"{place}.mute", mute, "true or false")
     sample = _read_sample(f"{place}.sample", strip.get("sample"), folder)
-    return Strip(mute=mute, sample=sample, **_read_numbers(place, strip, ("gain", "pan")))
+    extra = tuple((path[-1:], text) for path, text in unknown)
+    return Strip(
+        mute=mute, sample=sample, extra=extra, **_read_numbers(place, strip, ("gain", "pan"))
+    )
 
 
 def _read_numbers(place: str, found: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:

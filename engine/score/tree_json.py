@@ -1,6 +1,5 @@
 """A tree as nested JSON nodes: `s` is the symbol, `k` the weight, and `c` the branches."""
 
-from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -9,13 +8,13 @@ from numpy.typing import NDArray
 from ..tree import MAX_DEPTH, MAX_MOTIFS, MAX_WEIGHT, ROOT, Motifs
 from ..tree.symbols import SYMBOLS
 from .errors import ScoreError
-from .values import Mendings, is_number, members, whole, wrong
+from .remarks import Remarks
+from .values import is_number, place_of, whole, wrong
 
 NODE_KEYS = frozenset("skc")
 TOO_DEEP = f"a phrase holds at most {MAX_DEPTH} cells"
 TOO_MANY = f"a tree holds at most {MAX_MOTIFS:,} motifs"
 A_SYMBOL = "one of " + ", ".join(f"{symbol.value} ({symbol.word})" for symbol in SYMBOLS)
-SHOWN_STEPS = 16
 
 
 def branches_json(motifs: Motifs) -> NDArray[np.uint8]:
@@ -54,9 +53,9 @@ def branches_json(motifs: Motifs) -> NDArray[np.uint8]:
 class NodeReader:
     """Reads nested nodes a level at a time. A node's place is worked out only to be reported."""
 
-    def __init__(self, root: Any, place: str, mendings: Mendings) -> None:
-        self._nodes, self._parents = [members(place, root)], [ROOT]
-        self._root_place, self._mendings = place, mendings
+    def __init__(self, root: dict[str, Any], path: tuple[str, ...], remarks: Remarks) -> None:
+        self._nodes, self._parents = [root], [ROOT]
+        self._root_path, self._remarks = path, remarks
         if root.get("s") is not None:
             raise wrong(self._place(ROOT, "s"), root["s"], "null, as the root has no symbol")
 
@@ -69,7 +68,7 @@ class NodeReader:
                 if depth > MAX_DEPTH:
                     raise ScoreError(f"{self._place(above)} is too deep; {TOO_DEEP}")
             if not NODE_KEYS.issuperset(node):
-                self._mendings.leave_out("a node's ", node, NODE_KEYS)
+                self._remarks.node_keys |= node.keys() - NODE_KEYS
             if (branches := node.get("c")) is None:
                 continue
             if type(branches) is not list:
@@ -97,6 +96,10 @@ class NodeReader:
             np.array(parents, np.int32), np.array(symbols, np.int8), np.array(counts, np.int32)
         )
 
+    def count_keys(self) -> int:
+        """In the nodes under the root, once they are read."""
+        return sum(map(len, self._nodes[1:]))
+
     def _odd_symbol(self, node: dict[str, Any]) -> int:
         if "s" not in node:
             raise ScoreError(f"{self._place(key='s')} is missing; it must be {A_SYMBOL}")
@@ -106,9 +109,9 @@ class NodeReader:
 
     def _odd_count(self, count: Any) -> int:
         if is_number(count) and count < 1:
-            if not self._mendings.light_weights:
-                self._mendings.first_light_weight = self._place(key="k")
-            self._mendings.light_weights += 1
+            if not self._remarks.light_weights:
+                self._remarks.first_light_weight = self._place(key="k")
+            self._remarks.light_weights += 1
             return 1
         if is_number(count) and count <= MAX_WEIGHT and count % 1 == 0:
             return int(count)
@@ -116,13 +119,10 @@ class NodeReader:
 
     def _place(self, node: int = -1, key: str = "") -> str:
         """The path to a node, by default the last one met, as `tree.root.c[0].c[2].k`."""
-        steps, node = [], node % len(self._nodes)
+        path: list[str | int] = [key] if key else []
+        node %= len(self._nodes)
         while node != ROOT:
             above = self._parents[node]
-            steps.append(f"c[{self._parents[max(node - len(SYMBOLS), 1) : node].count(above)}]")
+            path[:0] = "c", self._parents[max(node - len(SYMBOLS), 1) : node].count(above)
             node = above
-        steps.reverse()
-        if len(steps) > SHOWN_STEPS:
-            runs = [(step, len(list(run))) for step, run in groupby(steps)]
-            steps = [step if times == 1 else f"{step}×{times}" for step, times in runs]
-        return ".".join(part for part in (self._root_place, *steps, key) if part)
+        return place_of([*self._root_path, *path])

@@ -1,14 +1,16 @@
 """Checks on one JSON value. Each refusal names the value's place in the file."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from typing import Any
 
 import orjson
 
+from ... import printable
 from .errors import OutOfRangeError, ScoreError
 
 SHOWN_CHARACTERS = 40
-SHOWN_KEYS = 4
+SHOWN_STEPS = 19
 
 
 def wrong(place: str, value: Any, wanted: str) -> ScoreError:
@@ -48,24 +50,15 @@ def members(place: str, value: Any) -> dict[str, Any]:
     return value
 
 
-class Mendings:
-    """What a reader changed or left out, gathered so that each kind is said once."""
-
-    def __init__(self) -> None:
-        self.light_weights = 0
-        self.first_light_weight = ""
-        self._unknown: dict[str, None] = {}
-
-    def leave_out(self, prefix: str, found: dict[str, Any], known: Iterable[str]) -> None:
-        for key in sorted(found.keys() - known):
-            self._unknown[prefix + key[:SHOWN_CHARACTERS]] = None
-
-    def notices(self) -> list[str]:
-        notices = []
-        if self.light_weights:
-            more = f" and {self.light_weights - 1:,} more" if self.light_weights > 1 else ""
-            notices.append(f"A weight under 1 became 1, at {self.first_light_weight}{more}.")
-        if keys := list(self._unknown):
-            more = f" and {len(keys) - SHOWN_KEYS:,} more" if len(keys) > SHOWN_KEYS else ""
-            notices.append(f"Unknown keys were left out: {', '.join(keys[:SHOWN_KEYS])}{more}.")
-        return notices
+def place_of(path: Iterable[str | int]) -> str:
+    """Keys and indices as `tree.root.c[0].k`, with a long run of one step counted."""
+    steps: list[str] = []
+    for step in path:
+        if isinstance(step, int):
+            steps[-1] += f"[{step}]"
+        else:
+            steps.append(printable(step[:SHOWN_CHARACTERS]) or '""')
+    if len(steps) > SHOWN_STEPS:
+        runs = [(step, len(list(run))) for step, run in groupby(steps)]
+        steps = [step if times == 1 else f"{step}×{times}" for step, times in runs]
+    return ".".join(steps)

@@ -1,9 +1,9 @@
 """Sessions: scores that save themselves, each with a history."""
 
-from .banks import CUE_KEYS, assign_cue, cues
-from .catalogue import Listing, delete, forget, list_history, list_sessions, rename, restore
-from .finding import find_score
+from .cue_keys import CUE_KEYS, assign_cue, cues
 from .history import Entry
+from .loading import find_score
+from .managing import SessionInfo, delete, forget, list_history, list_sessions, rename, restore
 from .names import DEFAULT, SessionError
 from .session import Session
 
@@ -11,9 +11,9 @@ __all__ = [
     "CUE_KEYS",
     "DEFAULT",
     "Entry",
-    "Listing",
     "Session",
     "SessionError",
+    "SessionInfo",
     "assign_cue",
     "cues",
     "delete",

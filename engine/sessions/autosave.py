@@ -4,55 +4,71 @@ import secrets
 import tempfile
 import threading
 import time
+from concurrent.futures import wait
 from contextlib import suppress
 from pathlib import Path
 
+from .. import notices, threads
 from ..files import FileError, user_folder, write_private
-from ..score import Score
-from .keeper import Keeper
-from .snapshot import Snapshot
+from ..score import score_bytes
+from .names import SessionError
+from .saver import Saver
 
 POLL_S = 0.15
 RETRY_S = 0.7
 HAND_OVER_S = 1.5  # how long a window has to leave by itself, once asked
+RESCUE_S = 1.0
 
 
 class Autosave:
-    def __init__(self, keeper: Keeper) -> None:
+    def __init__(self, saver: Saver) -> None:
         self.is_wanted = False
-        self._keeper = keeper
-        self._stopped = threading.Event()
-        self._thread = threading.Thread(target=self._watch, name="autosave", daemon=True)
-        self._thread.start()
+        self._saver, self._stopped = saver, threading.Event()
+        self._ended = threads.start("autosave", self._watch)
 
     def stop(self) -> None:
+        """Wait for the last save, unless the disk hangs. Rescue what is not kept, and raise."""
+        saver = self._saver
         self._stopped.set()
-        self._thread.join()
+        while wait([self._ended], POLL_S).not_done and not saver.is_stuck:
+            pass
+        if saver.is_saved or saver.score.stamp in (saver.opening_stamp, saver.file_stamp):
+            return
+        why, place = saver.trouble or "the disk does not answer", _rescue(saver)
+        outcome = f"its score is in {place}" if place else "its last changes are lost"
+        raise SessionError(f"session {saver.metadata.name} was not saved ({why}); {outcome}")
 
     def _watch(self) -> None:
-        keeper, asked_s, due_s = self._keeper, None, time.monotonic() + POLL_S
-        while not self._stopped.wait(RETRY_S if keeper.trouble else due_s - time.monotonic()):
+        saver, asked_s, due_s = self._saver, None, time.monotonic() + POLL_S
+        while not self._stopped.wait(RETRY_S if saver.trouble else due_s - time.monotonic()):
             due_s = time.monotonic() + POLL_S  # after a slow save, the next is due at once
-            is_safe = keeper.save()
             # A window that cannot save stays, since leaving would cost its work.
-            if not (is_safe and keeper.lock.is_asked_for()):
+            if not (saver.save() and saver.lock.is_asked_for()):
                 asked_s = None
                 continue
-            self.is_wanted = True
-            asked_s = asked_s or time.monotonic()
+            self.is_wanted, asked_s = True, asked_s or time.monotonic()
             # A screen stuck on a dead link never leaves, and that is when a take-over is needed.
             if time.monotonic() - asked_s > HAND_OVER_S:
-                keeper.become_copy(is_kept_elsewhere=True)
+                with notices.reporting("handing the session over"):
+                    saver.become_copy(is_kept_elsewhere=True)
+        saver.save()
+        saver.lock.release()
 
 
-def rescue(score: Score) -> Path | None:
-    """Write a score that its session could not keep, wherever there is room."""
-    data = Snapshot.of(score).encode()
+def _rescue(saver: Saver) -> Path | None:
+    """Write the score wherever there is room, on a disk that answers."""
     name = f"possibles-rescued-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}.json"
-    with suppress(FileError):
-        write_private(path := user_folder("state") / name, data)
-        return path
-    with suppress(OSError, FileError):
-        write_private(path := Path(tempfile.gettempdir(), name), data)
-        return path
+
+    def write(folder: Path | None) -> Path | None:
+        with suppress(OSError, FileError):
+            write_private(
+                path := Path(folder or tempfile.gettempdir(), name), score_bytes(saver.score)
+            )
+            return path
+        return None
+
+    for folder in user_folder("state"), None:
+        with suppress(Exception):  # the thread has reported it, or has hung
+            if path := threads.start("rescue", write, folder).result(RESCUE_S + saver.slow_write_s):
+                return path
     return None

@@ -1,21 +1,22 @@
 """Where a session lies on disk."""
 
+import hashlib
 import os
 import time
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
 import orjson
 
-from ..files import DRAFT, user_folder, write_private
-from .names import SessionError, checked, key
+from ..files import DRAFT, read_file, user_folder, write_private
+from .names import DEFAULT, SessionError, checked, key
 
 
 @dataclass(frozen=True)
-class Tie:
+class ScoreFile:
     """A session's file, and digests from the last time that the two agreed."""
 
     path: Path
@@ -24,25 +25,29 @@ class Tie:
 
 
 @dataclass(frozen=True)
-class About:
+class Metadata:
     name: str
-    tie: Tie | None = None
+    file: ScoreFile | None = None
+
+    @property
+    def path(self) -> Path | None:
+        return self.file.path if self.file else None
 
     @property
     def title(self) -> str:
-        return self.tie.path.name if self.tie else self.name
+        return self.path.name if self.path else self.name
 
 
 class Folder:
     """The files of one session, which need not exist yet."""
 
-    def __init__(self, name: str) -> None:
-        self.name = checked(name)
+    def __init__(self, name: str | None) -> None:
+        self.name = checked(DEFAULT if name is None else name)
         self.path = user_folder("data") / "sessions" / key(self.name)
         self.autosave = self.path / "score.json"
         self.spare = self.path / "spare.json"  # a second copy, should the first be damaged
         self.history = self.path / "history"
-        self.about_file = self.path / "about.json"
+        self.metadata_file = self.path / "about.json"
 
     def modified_s(self) -> float | None:
         """When it was last saved, or None if there is no such session."""
@@ -61,18 +66,24 @@ class Folder:
             return status.st_ino, status.st_mtime_ns, status.st_size
         return None
 
-    def about(self) -> About:
-        """Its name as first spelt, and its tie. Without them it is still a session."""
+    def holds(self, signature: tuple[int, ...]) -> bool:
+        """Whether that autosave is still there. Only its size counts: sync tools move the rest."""
+        now = self.signature()
+        return now is not None and now[-1] == signature[-1] and self.metadata_file.exists()
+
+    def metadata(self) -> Metadata:
+        """Its name as first spelt, and its file. Without them it is still a session."""
         with suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
-            found = orjson.loads(self.about_file.read_bytes())
+            found = orjson.loads(read_file(self.metadata_file))
             name = found["name"] if key(found["name"]) == self.path.name else self.name
             if tie := found["tie"]:
-                return About(name, Tie(**tie | {"path": _path(tie["path"])}))
-            return About(name)
-        return About(self.name)
+                return Metadata(name, ScoreFile(**tie | {"path": _path(tie["path"])}))
+            return Metadata(name)
+        return Metadata(self.name)
 
-    def write_about(self, about: About) -> None:
-        write_private(self.about_file, orjson.dumps(asdict(about), default=_path_json))
+    def write_metadata(self, metadata: Metadata) -> None:
+        record = {"name": metadata.name, "tie": metadata.file}
+        write_private(self.metadata_file, orjson.dumps(record, default=_path_json))
 
     def set_aside(self) -> Path:
         """Move a damaged autosave to where nothing will overwrite it."""
@@ -99,8 +110,12 @@ def all_folders() -> list[Folder]:
 
 
 def folder_tied_to(path: Path) -> Folder | None:
-    ties = ((folder, folder.about().tie) for folder in all_folders())
-    return next((folder for folder, tie in ties if tie and same_file(tie.path, path)), None)
+    files = ((folder, folder.metadata().path) for folder in all_folders())
+    return next((folder for folder, own in files if own and same_file(own, path)), None)
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def same_file(real: Path, other: Path) -> bool:

@@ -1,6 +1,7 @@
 """One window to a session. The system holds the locks, so a crash leaves none in the way."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -13,7 +14,8 @@ from .names import SessionError, names_near
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-TURN_WAIT_S = 2.0
+GUARD_WAIT_S = 2.0
+TAKE_OVER_S = 6.0
 
 
 class Lock:
@@ -32,10 +34,11 @@ class Lock:
 
     def acquire(self) -> bool:
         """Take it unless another has it. Raises OSError where no lock can be made."""
-        with turn(self._file.parent):
-            self._lock = _try(self._file)
+        with guard(self._file.parent):
+            if lock := _try(self._file):
+                self._lock, self._status = lock, self._file.stat()
         if self.is_ours:
-            self.withdraw()  # any request was meant for an earlier holder
+            self._withdraw()  # any request was meant for an earlier holder
             self.folder.sweep()
         return self.is_ours
 
@@ -47,25 +50,46 @@ class Lock:
 
     def release(self) -> None:
         if lock := self._lock:
+            with suppress(OSError), guard(self._file.parent):
+                if not self.is_lost():  # or the file may be another window's
+                    lock.release()
+                    self._file.unlink()
             self._lock = None
-            with suppress(OSError), turn(self._file.parent):
-                lock.release()
-                self._file.unlink()
             lock.release()
+
+    def is_lost(self) -> bool:
+        """Whether its file was removed while we held it, so that it keeps nobody out."""
+        with suppress(OSError):
+            return self.is_ours and not os.path.samestat(self._status, self._file.stat())
+        return True
 
     def is_taken(self) -> bool:
         with suppress(OSError):
             if self._file.exists():
-                with turn(self._file.parent):
+                with guard(self._file.parent):
                     if (lock := _try(self._file)) is None:
                         return True
                     lock.release()
         return False
 
-    def ask(self) -> None:
-        self._request.touch(0o600)
+    def take_over(self) -> None:
+        """Ask the window that holds it to leave, and wait for that."""
+        name, deadline_s = self.folder.name, time.monotonic() + TAKE_OVER_S
+        try:
+            while not self.acquire():
+                if time.monotonic() > deadline_s:
+                    raise SessionError(
+                        f"the window that holds {name} did not let go; "
+                        "it is suspended or cannot save, so quit it there"
+                    )
+                self._request.touch(0o600)
+                time.sleep(0.05)
+        except OSError as error:
+            raise SessionError(f"cannot ask for session {name}: {error.strerror}") from error
+        finally:
+            self._withdraw()
 
-    def withdraw(self) -> None:
+    def _withdraw(self) -> None:
         with suppress(OSError):
             self._request.unlink()
 
@@ -99,13 +123,13 @@ def holding(folder: Folder) -> Iterator[Lock]:
 
 
 @contextmanager
-def turn(locks: Path | None = None) -> Iterator[None]:
+def guard(locks: Path | None = None) -> Iterator[None]:
     """A moment alone among the locks, in which to test one or remove it without a race."""
     locks = locks or user_folder("data") / "locks"
     make_private_folder(locks)
     with ExitStack() as stack:
-        # After the wait, whoever has the turn is suspended, and must not hold up everyone else.
-        if lock := _try(locks / ".turn", TURN_WAIT_S):
+        # After the wait, whoever has it is suspended, and must not hold up everyone else.
+        if lock := _try(locks / ".turn", GUARD_WAIT_S):
             stack.callback(lock.release)
         yield
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Self
 
-from .finding import find_score
+from .loading import find_score
 from .names import DEFAULT
 from .session import Session
 

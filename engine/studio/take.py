@@ -11,7 +11,7 @@ from .. import notices, threads
 from ..children import Child
 from ..machine import AudioRing, Machine
 from ..midi.metre import Grid
-from ..midi.writing import Cell, write_sections
+from ..midi.writing import MidiCell, write_sections
 from ..render.export import export_samples
 from ..words import counted
 from .naming import claim
@@ -82,7 +82,7 @@ class Takes:
 
 def _write_midi(stretch: Stretch, path: Path) -> None:
     sections = [
-        (Grid(*grid), [Cell(None if c.muted else c.symbol, c.seam, c.bpm) for c in cells])
+        (Grid(*grid), [MidiCell(None if c.muted else c.symbol, c.seam, c.bpm) for c in cells])
         for grid, cells in groupby(stretch.cells, grid_of)
     ]
     try:

@@ -1,7 +1,7 @@
 """How a tree lies in memory, and the operations that take all of it at once.
 
-Nodes are only ever appended, so a parent comes before its children and an index stays valid for
-as long as the tree lives. A cut leaves its nodes in place, still pointing up at where they hung.
+A node never moves, and the arena never shrinks, so any index is safe to follow. A cut leaves its
+nodes in place, still pointing up at where they hung, until `Tree.sweep` blanks them for reuse.
 """
 
 from dataclasses import dataclass

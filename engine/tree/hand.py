@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from .arena import ROOT, Motifs
+from .arena import MAX_MOTIFS, ROOT, Motifs
 from .symbols import Symbol
 from .tree import Tree
 
 UNDO_STEPS = 10_000
+UNDO_MOTIFS = 2 * MAX_MOTIFS  # that were cut; past this, the oldest steps go
 
 
 @dataclass
 class Edit:
-    """What one act changed. Nodes are never reused, so their numbers are all that it needs."""
+    """What one act changed. A branch named in `cut` is kept for as long as this is."""
 
     name: str
     fingers: list[int]  # before, and after
@@ -116,7 +117,18 @@ class Hand:
             edit.events.append(self.tree.events)
             self._done.append(edit)
             self._undone.clear()
+            if self.tree.needs_sweep:
+                self._sweep()
         self._just_planted = False
+
+    def _sweep(self) -> None:
+        """Free what no step can bring back. There is nothing to redo, so that is all but cuts."""
+        sizes = deque(sum(map(self.tree.size, edit.cut)) for edit in self._done)
+        excess = sum(sizes) - UNDO_MOTIFS
+        while excess > 0:
+            excess -= sizes.popleft()
+            self._done.popleft()
+        self.tree.sweep([branch for edit in self._done for branch in edit.cut])
 
     def _replay(self, edit: Edit, *, forward: bool) -> str:
         tree, (node, gain) = self.tree, edit.weighed

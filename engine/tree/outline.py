@@ -43,12 +43,12 @@ class Outline:
     def __init__(self, tree: Tree, opened: set[int] | None = None) -> None:
         self.tree = tree
         self._folds, self._opened = opened is not None, opened or set()
-        self._finger, self._above_finger = ROOT, {ROOT}
+        self._place, self._above_finger = (ROOT, tree.version), {ROOT}
         self.version = 0  # moves with every fold
 
     def follow(self, finger: int) -> None:
-        if finger != self._finger:
-            self._finger, self._above_finger = finger, {ROOT, *self.tree.path(finger)[:-1]}
+        if (place := (finger, self.tree.version)) != self._place:  # a node can be reused
+            self._place, self._above_finger = place, {ROOT, *self.tree.path(finger)[:-1]}
 
     def is_open(self, node: int) -> bool:
         return not self._folds or node in self._opened or node in self._above_finger

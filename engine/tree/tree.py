@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ... import PossiblesError
 from ...dsp.machine_code import fence
+from . import arena
 from .arena import MAX_DEPTH, MAX_MOTIFS, MAX_WEIGHT, NODE, ROOT, Motifs, Nodes, pack, unpack
 from .symbols import SYMBOLS, Symbol
 
@@ -31,21 +33,23 @@ class Tree:
         self.events = events  # how many symbols have been learnt
         self.version = next(_versions)  # moves with every edit, and no other tree's is the same
         self.lock = threading.RLock()
-        self.handle = np.zeros(1, np.uint64)  # the arena's address, for the machine to follow
+        # The arena's address, for the machine to follow, and the node where it left the reader.
+        self.handle = np.zeros(2, np.uint64)
+        self._free = np.zeros(0, np.intp)
         self._arenas: list[Nodes] = []
         nodes = np.zeros(1, NODE) if motifs is None else unpack(motifs)
-        nodes["size"][ROOT] = self._used = len(nodes)
+        nodes["size"][ROOT] = self._used = self._kept = len(nodes)
         self._move_to_larger_arena(nodes)
 
     def _move_to_larger_arena(self, nodes: Nodes) -> None:
-        arena = np.zeros(2 * self._used + SPARE_NODES, NODE)
-        arena[: len(nodes)] = nodes
+        larger = np.zeros(2 * self._used + SPARE_NODES, NODE)
+        larger[: len(nodes)] = nodes
         # The machine may be inside the old one. All of those together are smaller than the new.
-        self._arenas.append(arena)
+        self._arenas.append(larger)
         fence()
-        self.handle[0] = arena.ctypes.data
+        self.handle[0] = larger.ctypes.data
         # A memoryview reads one value several times faster than an array does.
-        views: dict[str, Any] = {name: arena[name].data for name in NODE.names or ()}
+        views: dict[str, Any] = {name: larger[name].data for name in NODE.names or ()}
         self.links, self.counts = views["children"], views["count"]
         self._parents, self._sizes = views["parent"], views["size"]
         self._depths, self._symbols = views["depth"], views["symbol"]
@@ -113,7 +117,7 @@ class Tree:
             return child
         self.check_room(motifs=1, depth=self.depth(node) + 1)
         with self.lock:
-            child = self._append(1)
+            child = int(self._take(1)[0])
             self._parents[child], self._symbols[child] = node, symbol
             self._depths[child] = self.depth(node) + 1
             self.counts[child] = self._sizes[child] = 1
@@ -166,12 +170,11 @@ class Tree:
         new = theirs[is_new]
         self.check_room(len(new), self.depth(node) + int(theirs["depth"].max()))
         with self.lock:
-            first = self._append(len(new))
-            place[is_new] = np.arange(first, self._used)
+            place[is_new] = self._take(len(new))
             new["children"] = np.where(new["children"], place[new["children"]], 0)
             new["parent"] = place[new["parent"]]
             new["depth"] += self.depth(node)
-            self._arenas[-1][first : self._used] = new
+            self._arenas[-1][place[is_new]] = new
             tops: list[int] = place[is_new & ~is_new[theirs["parent"]]].tolist()
             for top in tops:
                 self.link(top)
@@ -191,7 +194,7 @@ class Tree:
         self._hang(node, node, self.size(node))
 
     def unlink(self, node: int) -> None:
-        """Cut a branch. It stays whole, so `link` can bring it back."""
+        """Cut a branch. It stays whole until a sweep, so `link` can bring it back."""
         self._hang(node, 0, -self.size(node))
 
     def check_room(self, motifs: int, depth: int) -> None:
@@ -201,12 +204,30 @@ class Tree:
         if len(self) + motifs > MAX_MOTIFS:
             raise LimitError(f"a tree holds at most {MAX_MOTIFS:,} motifs")
 
-    def _append(self, nodes: int) -> int:
-        """Take that many unused nodes, and return the first."""
-        first, self._used = self._used, self._used + nodes
+    @property
+    def needs_sweep(self) -> bool:
+        """Whether the nodes in use have doubled, so that sweeping costs little for each."""
+        return self._used - len(self._free) > 2 * self._kept + SPARE_NODES
+
+    def sweep(self, kept: list[int]) -> None:
+        """Free every cut branch but those at `kept`, each of which must hang from what stays."""
+        with self.lock:
+            nodes = self._arenas[-1][: self._used]
+            stays = arena.is_linked(nodes)
+            stays[kept] = True
+            stays = arena.along_paths(np.logical_and, stays, nodes["parent"], np.bool_)
+            nodes[~stays] = 0
+            # The reader must find its node blank and go home, not find itself in a new branch.
+            stays[self.handle[1]] = True
+            self._free, self._kept = np.flatnonzero(~stays), int(np.count_nonzero(stays))
+
+    def _take(self, count: int) -> NDArray[np.intp]:
+        """That many blank nodes: freed ones first."""
+        freed, self._free = self._free[:count], self._free[count:]
+        first, self._used = self._used, self._used + count - len(freed)
         if self._used > len(self._arenas[-1]):
             self._move_to_larger_arena(self._arenas[-1][:first])
-        return first
+        return np.concatenate((freed, np.arange(first, self._used)))
 
     def _hang(self, node: int, link: int, growth: int) -> None:
         with self.lock:

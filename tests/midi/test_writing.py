@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from possibles.engine.files import FileError
-from possibles.engine.midi import Cell, write_midi
+from possibles.engine.midi import MidiCell, write_midi
 from possibles.engine.midi.learning import learn
 from possibles.engine.tree import Symbol
 from support.drumming import phrases, spelt
@@ -18,7 +18,7 @@ KICK, SNARE, COWBELL, CRASH, REST = Symbol
 
 
 def written(path, symbols, cells_per_beat=2, cells_per_bar=8, bpm=120):
-    cells = (Cell(Symbol(symbol), False, bpm) for symbol in symbols)
+    cells = (MidiCell(Symbol(symbol), False, bpm) for symbol in symbols)
     write_midi(cells, path, cells_per_beat=cells_per_beat, cells_per_bar=cells_per_bar)
     return path
 
@@ -31,7 +31,7 @@ def events(path):
 
 def test_another_reader_finds_the_notes_tempos_seams_and_last_bar_line(tmp_path):
     symbols = [KICK, REST, SNARE, None, COWBELL, CRASH, KICK]
-    cells = [Cell(s, at in (0, 4), 120 if at < 3 else 75) for at, s in enumerate(symbols)]
+    cells = [MidiCell(s, at in (0, 4), 120 if at < 3 else 75) for at, s in enumerate(symbols)]
     write_midi(cells, tmp_path / "a.mid", cells_per_beat=2, cells_per_bar=5)
 
     def of(kind, *names):
@@ -83,7 +83,9 @@ def test_a_file_edited_off_its_grid_is_learnt_afresh(tmp_path):
 
 def test_a_silence_longer_than_one_wait_can_spell_keeps_its_length(tmp_path):
     path = tmp_path / "a.mid"
-    write_midi(repeat(Cell(None, False, 120), 1_200_000), path, cells_per_beat=2, cells_per_bar=8)
+    write_midi(
+        repeat(MidiCell(None, False, 120), 1_200_000), path, cells_per_beat=2, cells_per_bar=8
+    )
     assert events(path)[-1][0] == 600_000
     assert max(message.time for _, message in events(path)) < 2**28
 

@@ -2,6 +2,7 @@ import csv
 import json
 import os
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pyloudnorm
@@ -112,11 +113,10 @@ def test_file_names_stay_text_in_every_format(possibles):
     table, rows, found = (possibles("analyze", *names, *f).out for f in ([], ["--csv"], ["--json"]))
     assert all(line.isprintable() for text in (table, rows, found) for line in text.split("\n"))
     assert "[red]:smile:.wav" in table
-    assert [row["path"] for row in csv.DictReader(rows.splitlines())][:2] == [
-        "./=1+1.wav",
-        names[1],
-    ]
-    assert [each["path"] for each in json.loads(found)] == [*names[:3], "caf\\udce9.wav"]
+    paths = [row["path"] for row in csv.DictReader(rows.splitlines())]
+    assert paths[:2] == ["./=1+1.wav", names[1]]
+    assert paths[3] == f"{Path.cwd().as_uri()}/caf%E9.wav"
+    assert [each["path"] for each in json.loads(found)] == names
 
 
 @pytest.mark.parametrize("columns", [20, 40, 80, 200])

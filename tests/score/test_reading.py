@@ -96,8 +96,11 @@ def test_weights_under_1_become_1_with_one_notice(read):
 
 def test_unknown_keys_are_named_once(read):
     nodes = [{"s": symbol, "label": "x"} for symbol in range(5)]
-    [notice] = read(under_root(*nodes) | {"title": "", "params": {"strips": {"hat": {}}}}).notices
-    assert [notice.count(key) for key in ("title", "params.strips.hat", "label")] == [1, 1, 1]
+    score = read(under_root(*nodes) | {"title": "", "params": {"strips": {"hat": {}}}})
+    assert score.notices == [
+        "Unknown keys are kept, but do nothing: title, params.strips.hat.",
+        "Unknown keys in nodes were left out: label.",
+    ]
 
 
 def test_settings_without_a_tree_open_with_a_notice(read):

@@ -38,7 +38,8 @@ def read_only(folder):
 
     def refusing(call):
         def refuse(path, *arguments, **keywords):
-            if Path(path).is_relative_to(folder):
+            is_read = call.__name__ == "open" and not arguments[0] & (os.O_WRONLY | os.O_RDWR)
+            if Path(path).is_relative_to(folder) and not is_read:
                 raise OSError(errno.EROFS, os.strerror(errno.EROFS))
             return call(path, *arguments, **keywords)
 
@@ -158,6 +159,7 @@ def test_if_no_disk_has_room_closing_says_what_was_lost_and_lets_go(written, win
         lambda data: data[:-20],
         lambda data: bytes(len(data)),
         lambda data: data.replace(b'"tree"', b'"tred"'),
+        lambda data: data.replace(b'"bpm"', b'"bpn"'),
         lambda data: data.replace(b"120", b"920"),
     ],
 )
@@ -192,14 +194,14 @@ def test_an_autosave_in_a_newer_format_is_left_untouched(written, stored):
 
 
 def test_an_autosave_that_we_may_not_read_is_left_untouched(written, stored):
-    def refuse(path, read=Path.read_bytes):
-        if path.name == "score.json":
+    def refuse(path, *arguments, real=os.open):
+        if Path(path).name == "score.json":
             raise PermissionError(errno.EACCES, "Permission denied")
-        return read(path)
+        return real(path, *arguments)
 
     before = (stored() / "score.json").stat()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Path, "read_bytes", refuse)
+        patch.setattr(os, "open", refuse)
         with pytest.raises(SessionError, match=r"Permission denied.*left untouched"):
             Session.open()
     assert (stored() / "score.json").stat() == before

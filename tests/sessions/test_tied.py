@@ -50,7 +50,8 @@ def test_saving_to_the_tied_file_makes_the_two_agree(edited, window, tmp_path):
         assert not session.differs_from_file
     assert len(read_score(edited).tree) == len(read_score(tmp_path / "other.json").tree) == 2
     session = window(path=edited)
-    assert not (session.differs_from_file or session.notices or list_history(session.name))
+    assert not (session.differs_from_file or session.notices)
+    assert [(entry.reason, entry.motifs) for entry in list_history(session.name)] == [("save", 1)]
 
 
 def test_an_undone_edit_no_longer_differs(song, window, until):

@@ -8,7 +8,7 @@ import pytest
 
 from possibles.engine import sessions
 from possibles.engine.score import Score, write_score
-from possibles.engine.sessions import Session, SessionError, autosave, find_score, joining
+from possibles.engine.sessions import Session, SessionError, autosave, find_score, locks
 from possibles.engine.sessions.folder import Folder
 from possibles.engine.sessions.locks import holding
 from possibles.engine.tree import ROOT
@@ -96,7 +96,7 @@ def test_a_window_with_a_stuck_screen_still_hands_over(window, monkeypatch):
 
 
 def test_an_unanswered_take_over_fails_clearly_and_is_withdrawn(window, monkeypatch):
-    monkeypatch.setattr(joining, "TAKE_OVER_S", 0.1)
+    monkeypatch.setattr(locks, "TAKE_OVER_S", 0.1)
     with holding(Folder("default")) as suspended:
         copy = window()
         with pytest.raises(SessionError, match="did not let go"):

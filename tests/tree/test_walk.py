@@ -11,7 +11,7 @@ from possibles.engine.score import default_score
 from possibles.engine.tree import Symbol, Tree, walk
 from possibles.engine.tree.odds import percent, statistics
 from possibles.engine.tree.walk import draw
-from support.trees import COWBELL_FILL, CRASH_FILL, GROOVE, groove_and_fill, tree_of, trees, weights
+from support.trees import COWBELL_FILL, CRASH_FILL, GROOVE, groove_and_fill, trees, weights
 
 # By bias: the shares of the groove, the cowbell fill, the crash fill and of rests, with tolerances.
 SHARES = {
@@ -85,9 +85,12 @@ def test_an_empty_tree_has_no_walk():
     assert list(walk(Tree())) == []
 
 
-def test_bias_past_its_ends_is_held_there():
-    walks = [list(islice(walk(tree_of([0], [1], [1, 2]), b, 5), 50)) for b in (1, 9)]
-    assert walks[0] == walks[1]
+@pytest.mark.parametrize("end", [-1, 1])
+def test_bias_past_its_ends_is_held_there(end):
+    inside, at, past = (
+        list(islice(walk(groove_and_fill(), end * b, 5), 2000)) for b in (0.8, 1, 9)
+    )
+    assert inside != at == past
 
 
 def test_only_certainty_reads_100_percent_and_only_never_reads_0():

@@ -6,20 +6,19 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..score import Score, read_score
+from ..score import Score, ScoreError, read_score
 from ..tree import Tree
-from .banks import follow
-from .finding import existing, find
+from .cue_keys import follow
 from .folder import Folder, all_folders
 from .history import Entry, entries
-from .keeper import Keeper
+from .loading import existing, load
 from .locks import Lock, holding
 from .names import SessionError
-from .snapshot import Snapshot
+from .saver import Saver
 
 
 @dataclass(frozen=True)
-class Listing:
+class SessionInfo:
     name: str
     title: str
     path: Path | None  # the file that it is tied to
@@ -27,28 +26,29 @@ class Listing:
     is_open: bool  # in any window, the asker's too
 
 
-def list_sessions() -> list[Listing]:
+def list_sessions() -> list[SessionInfo]:
     """Every session, the last saved first. No score is read."""
-    listings = []
+    found = []
     for folder in all_folders():
-        about, modified_s = folder.about(), folder.modified_s() or 0.0
-        path = about.tie.path if about.tie else None
-        listings.append(Listing(about.name, about.title, path, modified_s, Lock(folder).is_taken()))
-    return listings
+        data, modified_s = folder.metadata(), folder.modified_s() or 0.0
+        found.append(
+            SessionInfo(data.name, data.title, data.path, modified_s, Lock(folder).is_taken())
+        )
+    return found
 
 
 def list_history(name: str | None) -> list[Entry]:
-    """A session's earlier states, newest first. `read_score(entry.path)` gives one."""
+    """A session's earlier states, newest first. Each is a file."""
     return entries(existing(name))
 
 
 def forget(name: str | None) -> Score:
     """Empty a session's tree, and keep its settings. Returns what it held."""
-    with _changing(existing(name)) as keeper:
-        before = Score(keeper.score.tree, keeper.score.settings, keeper.notices)
+    with _changing(existing(name)) as saver:
+        before = Score(saver.score.tree, saver.score.settings, saver.notices)
         if len(before.tree):
-            keeper.remember("forget", Snapshot.of(before))
-        keeper.score.tree = Tree()
+            saver.remember("forget")
+        saver.score.tree = Tree()
     return before
 
 
@@ -59,23 +59,27 @@ def restore(name: str | None, number: int | None = None) -> Entry:
     if chosen is None:
         lack = "no history" if number is None else f"no state {number} in its history"
         raise SessionError(f"session {folder.name} has {lack}; see `possibles sessions history`")
-    restored = read_score(chosen.path)
-    with _changing(folder) as keeper:
-        keeper.remember("restore", Snapshot.of(keeper.score))
-        keeper.score.tree, keeper.score.settings = restored.tree, restored.settings
-    return chosen
+    try:
+        restored = read_score(chosen.path)
+    except ScoreError as error:
+        fix = "mend that file, or give another number from `possibles sessions history`"
+        raise SessionError(f"state {chosen.number} cannot be restored ({error}); {fix}") from error
+    with _changing(folder) as saver:
+        saver.remember("restore")
+        saver.score.tree, saver.score.settings = restored.tree, restored.settings
+    return replace(chosen, motifs=len(restored.tree))
 
 
 def rename(name: str, new_name: str) -> None:
     old, new = _on_disk(name), Folder(new_name)
     is_respelling = old.path == new.path
     with holding(old), nullcontext() if is_respelling else holding(new):
-        about = replace(old.about(), name=new.name)
+        metadata = replace(old.metadata(), name=new.name)
         if not is_respelling:
             if new.exists():
                 raise SessionError(f"there is already a session {new.name}; choose another name")
             old.path.rename(new.path)
-        new.write_about(about)
+        new.write_metadata(metadata)
     follow(old, new.name)
 
 
@@ -97,9 +101,9 @@ def _on_disk(name: str) -> Folder:
 
 
 @contextmanager
-def _changing(folder: Folder) -> Iterator[Keeper]:
+def _changing(folder: Folder) -> Iterator[Saver]:
     with holding(folder) as lock:
-        keeper = Keeper(lock, find(folder))
-        yield keeper
-        if not keeper.save():
-            raise SessionError(f"session {folder.name} was not changed: {keeper.trouble}")
+        saver = Saver(lock, load(folder))
+        yield saver
+        if not saver.save():
+            raise SessionError(f"session {folder.name} was not changed: {saver.trouble}")

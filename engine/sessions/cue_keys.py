@@ -6,10 +6,10 @@ from pathlib import Path
 
 import orjson
 
-from ..files import user_folder, write_private
-from .finding import existing
+from ..files import read_file, user_folder, write_private
 from .folder import Folder
-from .locks import turn
+from .loading import existing
+from .locks import guard
 from .names import SessionError
 from .names import key as name_key
 
@@ -19,7 +19,7 @@ CUE_KEYS = range(5, 10)
 def cues() -> dict[int, str]:
     """The session's name for each key that has one."""
     with suppress(OSError, ValueError, AttributeError):
-        found = orjson.loads(_file().read_bytes())
+        found = orjson.loads(read_file(_file()))
         return {key: name for key in CUE_KEYS if isinstance(name := found.get(str(key)), str)}
     return {}
 
@@ -28,7 +28,7 @@ def assign_cue(key: int, name: str | None) -> None:
     """Put a session on a key, or clear the key with None."""
     if key not in CUE_KEYS:
         raise SessionError(f"the cue keys are {CUE_KEYS[0]} to {CUE_KEYS[-1]}, not {key}")
-    spelt = None if name is None else existing(name).about().name
+    spelt = None if name is None else existing(name).metadata().name
     with _editing() as assigned:
         assigned[key] = spelt
 
@@ -43,7 +43,7 @@ def follow(folder: Folder, new_name: str | None) -> None:
 @contextmanager
 def _editing() -> Iterator[dict[int, str | None]]:
     try:
-        with turn():
+        with guard():
             assigned: dict[int, str | None] = dict(cues())
             yield assigned
             kept = {str(key): name for key, name in assigned.items() if name}

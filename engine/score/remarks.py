@@ -1,0 +1,41 @@
+"""What a reader mended or did not know, gathered so that each kind is said once."""
+
+from collections.abc import Collection
+from typing import Any
+
+from .keys import JsonText
+from .settings import Extra
+from .values import place_of
+
+SHOWN_KEYS = 4
+KEPT = "Unknown keys are kept, but do nothing"
+
+
+class Remarks:
+    def __init__(self, text: JsonText) -> None:
+        self.light_weights = 0
+        self.first_light_weight = ""
+        self.node_keys: set[str] = set()
+        self._text = text
+        self._kept: list[tuple[str, ...]] = []
+
+    def extra(self, found: dict[str, Any], known: Collection[str], *place: str) -> Extra:
+        """The unknown members of the object at `place`."""
+        paths = [(*place, key) for key in found if key not in known]
+        self._kept += paths
+        return tuple((path, self._text.values[path]) for path in paths)
+
+    def notices(self) -> list[str]:
+        notices = []
+        if self.light_weights:
+            more = _and_more(self.light_weights - 1)
+            notices.append(f"A weight under 1 became 1, at {self.first_light_weight}{more}.")
+        in_nodes = [(key,) for key in sorted(self.node_keys)]
+        for words, paths in (KEPT, self._kept), ("Unknown keys in nodes were left out", in_nodes):
+            if named := ", ".join(map(place_of, paths[:SHOWN_KEYS])):
+                notices.append(f"{words}: {named}{_and_more(len(paths) - SHOWN_KEYS)}.")
+        return notices
+
+
+def _and_more(count: int) -> str:
+    return f" and {count:,} more" if count > 0 else ""

@@ -1,5 +1,6 @@
 """The user's `config.toml`. A mistake in it is named, and the default serves in its place."""
 
+import io
 import json
 import os
 import tomllib
@@ -122,7 +123,7 @@ def _parsed(parse: Callable[[str], Any]) -> Any:
     """The file, or else a ValueError in plain words."""
     try:
         data = read_file(preferences_path())
-        return parse(data.decode(json.detect_encoding(data)).replace("\r\n", "\n"))
+        return parse(io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read())
     except (FileNotFoundError, NotADirectoryError):
         return parse("")
     except OSError as error:

@@ -21,7 +21,7 @@ def main(seconds=600, first_seed=100):
                 statuses.append(window.wait_for_exit())
         log = log_path().read_text() if log_path().exists() else ""
     print(log, end="")
-    report(f"monkey, {sent:,} events: exit statuses", statuses, not any(statuses))
+    report(f"monkey, {sent:,} events: exit statuses", str(statuses), not any(statuses))
     report(f"monkey, {sent:,} events: errors in the log", log.count("Traceback"), not log)
 
 

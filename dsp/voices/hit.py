@@ -46,3 +46,12 @@ class Hit:
         curve = np.zeros_like(self.time_s)
         curve[: len(falling_s)] = self.gain * level * (STRIKE_FLOOR / level) ** (falling_s / fall_s)
         return curve
+
+
+def together(*parts: Signal) -> Signal:
+    """The sum of parts that start together, each as long as it needs to be."""
+    rows = [np.atleast_2d(part) for part in parts]
+    total = np.zeros(np.max([part.shape for part in rows], axis=0))
+    for part in rows:
+        total[:, : part.shape[1]] += part
+    return total

@@ -47,14 +47,24 @@ def noise(hit: Hit, through: Filter, seed: int) -> Signal:
 
     A strike is only a few samples of this, so its seed is one whose variants are equally loud.
     """
-    frames = round(math.ceil(hit.length_s * 10) / 10 * hit.rate)  # a round length, for a quick FFT
-    spacing_hz = hit.rate / frames
-    hz = np.arange(0, _top_hz(hit), spacing_hz)
+    frames, hz = _bins(hit)
     # Drawn from the lowest bin up, so that a faster rate only adds to the same noise.
     draws = np.random.default_rng(seed).standard_normal((len(hz), 2 * VARIANTS))
     spectra = draws.view(np.complex128).T * through(hz)
-    spectra *= math.sqrt(NOISE_POWER_PER_HZ * spacing_hz) / 2
+    spectra *= math.sqrt(NOISE_POWER_PER_HZ * (hit.rate / frames)) / 2
     return np.fft.irfft(spectra, frames, norm="forward")[:, : len(hit.time_s)]
+
+
+def partials(hit: Hit, through: Filter, seed: int, apart_hz: float) -> Signal:
+    """A plate's modes: sines at unrelated pitches, `apart_hz` on average, as strong as `noise`."""
+    frames, hz = _bins(hit)
+    gaps, phases, levels = np.random.default_rng(seed).random((3, int(TOP_HZ / apart_hz)))
+    bins = np.rint(np.cumsum(0.2 + 1.6 * gaps) * apart_hz / hz[1]).astype(np.intp)
+    lines = (levels**2 * np.exp(2j * np.pi * phases))[bins < len(hz)]
+    bins = bins[: len(lines)]
+    spectrum = np.zeros(len(hz), np.complex128)
+    spectrum[bins] = lines * through(hz[bins]) * math.sqrt(2.5 * NOISE_POWER_PER_HZ * apart_hz)
+    return np.fft.irfft(spectrum, frames, norm="forward")[: len(hit.time_s)]
 
 
 def squares(hit: Hit, pitches_hz: Sequence[float], through: Filter) -> Signal:
@@ -71,8 +81,19 @@ def triangle(hit: Hit, pitch_hz: float) -> Signal:
     return _oscillate(hit, pitch_hz, 8 / np.pi**2 * (-1) ** (odd // 2) / odd**2)
 
 
+def hiss(hit: Hit, centre_hz: float, q: float, seed: int) -> Signal:
+    """A band of noise under the hit's envelope."""
+    return hit.envelope() * noise(hit, band(hit, centre_hz, q), seed)
+
+
 def _top_hz(hit: Hit) -> float:
     return min(TOP_HZ, TOP_OF_RATE * hit.rate)
+
+
+def _bins(hit: Hit) -> tuple[int, Signal]:
+    """A round length that holds the hit, for a quick FFT, and its frequencies up to the top."""
+    frames = round(math.ceil(hit.length_s * 10) / 10 * hit.rate)
+    return frames, np.arange(0, _top_hz(hit), hit.rate / frames, dtype=np.float64)
 
 
 def _odd_harmonics(hit: Hit, pitch_hz: float) -> Signal:

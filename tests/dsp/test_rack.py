@@ -14,11 +14,22 @@ PHRASES = ["0.1.001."] * 4 + ["0.1.0212"] * 2 + ["0.1.1113"]
 
 def groove(rate):
     """Fourteen seconds of the default tree's phrases, in their shares, at 120 bpm."""
-    kit = [print_voice(name, rate) for name in VOICES]
+    kit = [print_voice(name, rate) for name in list(VOICES)[:4]]
     cells = [(cell, int(voice)) for cell, voice in enumerate("".join(PHRASES)) if voice != "."]
     return [
         (cell * rate // 4, voice, kit[voice][hit % len(kit[voice])])
         for hit, (cell, voice) in enumerate(cells)
+    ]
+
+
+def house(rate):
+    """Fourteen seconds of kick, clap and sixteenth hats, at 120 bpm."""
+    kit = [print_voice(name, rate) for name in ("kick", "clap", "hat")]
+    return [
+        (cell * rate // 8, strip, kit[strip][cell // every % 4])
+        for cell in range(112)
+        for strip, (every, first) in enumerate([(4, 0), (8, 4), (1, 0)])
+        if cell % every == first
     ]
 
 
@@ -49,8 +60,9 @@ def click_db(change, sounding=True, **settings):
 
 
 @pytest.mark.parametrize("rate", [44_100, 48_000, 96_000])
-def test_the_default_groove_is_comfortably_loud_and_barely_limited(rate):
-    hits = groove(rate)
+@pytest.mark.parametrize(("beat", "most_db"), [(groove, 3), (house, 4)])
+def test_a_beat_is_comfortably_loud_and_barely_limited(beat, most_db, rate):
+    hits = beat(rate)
     out = Rig(rate, **DEFAULT).play(14, hits)
     loudness = pyloudnorm.Meter(rate, filter_class="DeMan").integrated_loudness(out.T)
     assert loudness == pytest.approx(-19, abs=1.5)
@@ -62,7 +74,7 @@ def test_the_default_groove_is_comfortably_loud_and_barely_limited(rate):
         due = [(at - start, *hit) for at, *hit in hits if 0 <= at - start < 4 * QUANTUM]
         rig.play(4 * QUANTUM / rate, due)
         cuts.append(rig.racks["state"]["limiter"]["cut"][0])
-    assert db(1 - max(cuts)) > -3
+    assert db(1 - max(cuts)) > -most_db
 
 
 @pytest.mark.parametrize("backwards", [False, True])

@@ -3,7 +3,10 @@ import sys
 
 import numpy as np
 import pytest
+from rich.cells import cell_len
+from rich.color import ANSI_COLOR_NAMES, Color
 
+from possibles.analysis.phrase import vet_voice
 from possibles.dsp.voices import VOICES, print_voice
 from support.signals import RATE, amplitude_at, db, rms, spectrum
 
@@ -15,6 +18,24 @@ GAIN_AND_DECAY_S = {
 }
 CRASH_HZ = (205.3, 304.4, 369.6, 522.7, 540, 800)
 NOISE_POWER_PER_HZ = 1 / 3 / 24_000
+GENERAL_MIDI = (36, 38, 56, 49, 39, 37, 42, 46, 44, 51, 50, 47, 43, 63, 64, 75, 70)
+# What recorded drums of each kind measure: the frequency that halves their energy, and the time in
+# which they spend 99% of it. The quartiles of Debian's packs, widened where they hold few.
+RECORDED_HZ_AND_MS = {
+    "clap": ((1300, 1900), (70, 125)),
+    "rim": ((950, 1750), (45, 110)),
+    "hat": ((6000, 11_500), (40, 105)),
+    "open_hat": ((5000, 9000), (270, 680)),
+    "pedal_hat": ((2200, 15_500), (75, 125)),
+    "ride": ((3400, 8300), (950, 2400)),
+    "high_tom": ((120, 175), (160, 500)),
+    "mid_tom": ((110, 130), (260, 880)),
+    "low_tom": ((75, 160), (310, 650)),
+    "high_conga": ((300, 500), (40, 100)),
+    "low_conga": ((200, 500), (40, 100)),
+    "clave": ((1850, 2150), (35, 60)),
+    "shaker": ((6300, 8400), (70, 95)),
+}
 
 
 def frame(seconds, rate=RATE):
@@ -62,7 +83,7 @@ def noise_db(signals, response, low_hz, high_hz):
 
 
 @pytest.mark.parametrize("rate", [8000, 11_025, 44_100, 47_999, 192_000])
-@pytest.mark.parametrize("name", VOICES)
+@pytest.mark.parametrize("name", GAIN_AND_DECAY_S)
 def test_a_voice_lasts_its_decay_and_ends_in_silence_at_any_rate(name, rate):
     tables = print_voice(name, rate)
     assert tables.dtype == np.float32 and tables.flags.c_contiguous
@@ -76,12 +97,12 @@ def test_a_voice_lasts_its_decay_and_ends_in_silence_at_any_rate(name, rate):
 @pytest.mark.parametrize(
     ("rate", "within_db"), [(8000, 4), (22_050, 3), (44_100, 0.1), (96_000, 0.1), (192_000, 0.1)]
 )
-@pytest.mark.parametrize("name", VOICES)
+@pytest.mark.parametrize("name", GAIN_AND_DECAY_S)
 def test_a_voice_keeps_its_level_at_any_rate(name, rate, within_db):
     assert abs(db(rms(print_voice(name, rate)) / rms(print_voice(name, RATE)))) < within_db
 
 
-@pytest.mark.parametrize("name", VOICES)
+@pytest.mark.parametrize("name", GAIN_AND_DECAY_S)
 def test_repeats_differ_in_their_noise_alone_and_printing_again_changes_nothing(name):
     tables = print_voice(name, RATE)
     assert np.array_equal(tables, print_voice(name, RATE))
@@ -157,6 +178,66 @@ def test_the_squares_do_not_alias(rate):
     partials = np.outer((540, 800), np.arange(1, 45, 2)).ravel()
     elsewhere = abs(hz[:, None] - partials).min(axis=1) > 50
     assert db(amplitudes[elsewhere].max() / amplitude_at(cowbell, 800, rate)) < -80
+
+
+def test_the_table_has_seventeen_voices_on_their_general_midi_notes():
+    assert list(VOICES) == [*GAIN_AND_DECAY_S, *RECORDED_HZ_AND_MS]
+    assert tuple(voice.note for voice in VOICES.values()) == GENERAL_MIDI
+    assert VOICES["open_hat"].label == "open hat"
+    assert len({voice.short_label for voice in VOICES.values()}) == len(VOICES)
+    assert max(cell_len(voice.short_label) for voice in VOICES.values()) <= 7
+
+
+def test_any_hat_chokes_the_open_one_and_a_crash_only_itself():
+    chokes = {name: voice.chokes for name, voice in VOICES.items() if voice.chokes}
+    hats = dict.fromkeys(("hat", "pedal_hat", "open_hat"), ("open_hat",))
+    assert chokes == hats | {"crash": ("crash",)}
+
+
+def test_every_glyph_is_one_cell_wide_and_means_one_thing():
+    glyphs = "".join(voice.glyph + voice.soft_glyph for voice in VOICES.values())
+    assert glyphs[:8:2] == "●◆▲✱"
+    assert len(set(glyphs) - set("■○◌·▁▸♪✓")) == cell_len(glyphs) == 34
+
+
+def luminance(colour):
+    channels = np.array(Color.parse(colour).triplet.normalized)
+    linear = np.where(channels <= 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4)
+    return linear @ (0.2126, 0.7152, 0.0722)
+
+
+@pytest.mark.parametrize("name", VOICES)
+def test_a_voices_colours_meet_wcags_contrast_on_their_grounds(name):
+    dark, light, ansi = VOICES[name].colours
+    assert (luminance(dark) + 0.05) / (luminance("#131416") + 0.05) >= 4.5
+    assert (luminance("#f8f8f7") + 0.05) / (luminance(light) + 0.05) >= 3  # as for a symbol
+    assert ansi == "default" or ANSI_COLOR_NAMES[ansi] < 16
+
+
+@pytest.mark.parametrize("rate", [8000, 22_050, 47_999, 192_000])
+@pytest.mark.parametrize("name", RECORDED_HZ_AND_MS)
+def test_a_voice_passes_the_gate_and_neither_clicks_nor_aliases_at_any_rate(name, rate):
+    tables = print_voice(name, rate)
+    assert tables.dtype == np.float32 and tables.flags.c_contiguous and tables.shape[:2] == (4, 1)
+    assert vet_voice(tables[0], rate).quarantine is None
+    assert abs(tables).max() < 1
+    assert abs(tables[..., 0]).max() < 1e-3 and not tables[..., -1].any()
+    assert abs(tables[..., -frame(0.003, rate) :]).max() < 2e-4
+    power = abs(np.fft.rfft(tables[0, 0])) ** 2  # what folds back lands under the Nyquist frequency
+    assert power[int(0.98 * len(power)) :].sum() < 1e-3 * power.sum()
+
+
+@pytest.mark.parametrize("name", RECORDED_HZ_AND_MS)
+def test_a_voice_measures_like_a_recorded_drum_and_is_as_loud_each_time_and_at_each_rate(name):
+    tables = print_voice(name, RATE)[:, 0].astype(float)
+    (low_hz, high_hz), (short_ms, long_ms) = RECORDED_HZ_AND_MS[name]
+    below = (abs(np.fft.rfft(tables, 4 * RATE)) ** 2).sum(axis=0).cumsum()
+    spent = (tables**2).sum(axis=0).cumsum()
+    assert low_hz <= below.searchsorted(below[-1] / 2) / 4 <= high_hz
+    assert short_ms <= 1000 * spent.searchsorted(0.99 * spent[-1]) / RATE <= long_ms
+    assert 0 < np.ptp([db(rms(table)) for table in tables]) < 1.5
+    for rate in (44_100, 96_000):
+        assert abs(db(rms(print_voice(name, rate)) / rms(tables))) < 0.1
 
 
 def test_voices_and_layout_load_without_numba():

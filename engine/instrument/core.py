@@ -142,7 +142,7 @@ class Core:
         editor, tree = self._left.get(session.name), session.score.tree
         is_same = editor and session not in held and editor.tree.events == tree.events
         if editor and is_same and editor.tree.motifs() == tree.motifs():
-            session.score.tree = editor.tree
+            session.score.replace([editor.tree], session.score.settings)
         return session
 
     def _take_up(self) -> None:

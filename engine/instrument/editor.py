@@ -93,10 +93,18 @@ class Editor:
             self._say("There is nothing to forget.")
 
     def undo(self) -> None:
-        self._say(f"Undid: {name}." if (name := self.hand.undo()) else "There is nothing to undo.")
+        self._say(
+            f"Undid: {step.name}."
+            if (step := self.hand.history.undo())
+            else "There is nothing to undo."
+        )
 
     def redo(self) -> None:
-        self._say(f"Redid: {name}." if (name := self.hand.redo()) else "There is nothing to redo.")
+        self._say(
+            f"Redid: {step.name}."
+            if (step := self.hand.history.redo())
+            else "There is nothing to redo."
+        )
 
     def copy(self) -> None:
         self.clipboard = self.tree.copy(self.finger)

@@ -19,7 +19,7 @@ def check_domain(settings: Settings) -> None:
     """Raise OutOfRangeError for a value that no score file could hold."""
     for name, (low, high) in RANGES.items():
         for sound in SOUNDS if hasattr(Strip, name) else [None]:
-            if not low <= (value := settings.get(name, sound)) <= high:
+            if (value := settings.get(name, sound)) is not None and not low <= value <= high:
                 place = name if sound is None else f"{sound.word}.{name}"
                 raise OutOfRangeError(place, value, low, high)
 

@@ -1,13 +1,13 @@
 """Bars as sound, from the very callback that plays them live, a block at a time."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from ...analysis.blocks import BLOCK_FRAMES
 from ...dsp.layout import DELAY_FRAMES, MAX_RATE, MIN_RATE
 from ..machine import Deck, Machine, Ticket
+from ..score import Score
 from ..threads import Worker
 from ..tree import SOUNDS, Symbol
 from .bars import Bars, RenderError
@@ -78,7 +78,7 @@ class Performance:
         score = self.bars.score
         if stem is not None:
             for other in set(SOUNDS) - {stem}:
-                score = replace(score, settings=score.settings.set("mute", True, other))
+                score = Score(score.trees, score.settings.set("mute", True, other))
         machine, ticket = Machine(Deck(score, dry=stem is not None), seed=self.bars.seed), Ticket()
         machine.tune(self.rate)
         machine.end_after(self.bars.cells)

@@ -1,6 +1,9 @@
 """A score: what persists. The walk is a performance of it, and does not."""
 
-from dataclasses import dataclass, field
+import threading
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..tree import ROOT, Tree
@@ -11,26 +14,57 @@ from .settings import Settings
 class Stamp(NamedTuple):
     """Equal to an earlier one only if the score has not changed since."""
 
-    version: int
-    events: int
+    versions: tuple[int, ...]
+    events: tuple[int, ...]
     settings: Settings
 
 
-@dataclass
 class Score:
-    tree: Tree = field(default_factory=Tree)
-    settings: Settings = field(default_factory=Settings)
-    notices: list[str] = field(default_factory=list)  # what its reader had to mend or leave out
+    """A tree for each of the layers in `settings`. To change which there are, use `replace`."""
+
+    def __init__(
+        self,
+        trees: Tree | Iterable[Tree] | None = None,
+        settings: Settings | None = None,
+        notices: Iterable[str] = (),
+    ) -> None:
+        self.notices = list(notices)  # what its reader had to mend or leave out
+        self._lock, settings = threading.Lock(), settings or Settings()
+        if trees is None:
+            trees = [Tree() for _ in settings.layers]
+        self.replace([trees] if isinstance(trees, Tree) else trees, settings)
+
+    @property
+    def tree(self) -> Tree:
+        """The first layer's."""
+        return self.trees[0]
+
+    @tree.setter
+    def tree(self, tree: Tree) -> None:
+        self.replace((tree, *self.trees[1:]), self.settings)
+
+    @property
+    def motifs(self) -> int:
+        return sum(map(len, self.trees))
+
+    def replace(self, trees: Iterable[Tree], settings: Settings) -> None:
+        """Change both at once, as far as a snapshot can tell."""
+        if len(trees := tuple(trees)) != len(settings.layers):
+            raise ValueError("a score has one tree for each layer")
+        with self._lock:
+            self.trees, self.settings = trees, settings
 
     @property
     def stamp(self) -> Stamp:
-        tree = self.tree
-        return Stamp(tree.version, tree.events, self.settings)
+        trees = self.trees
+        versions, events = zip(*((tree.version, tree.events) for tree in trees), strict=True)
+        return Stamp(versions, events, self.settings)
 
     def snapshot(self) -> "Snapshot":
-        tree = self.tree
-        with tree.lock:
-            return Snapshot(Stamp(tree.version, tree.events, self.settings), tree.nodes())
+        with self._lock, ExitStack() as locks:
+            for tree in self.trees:
+                locks.enter_context(tree.lock)
+            return Snapshot(self.stamp, tuple(tree.nodes() for tree in self.trees))
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +72,12 @@ class Snapshot:
     """A score at one instant, quick to take on any thread. It can be sent to another process."""
 
     stamp: Stamp
-    nodes: Nodes
+    arenas: tuple[Nodes, ...]
 
     @property
     def motifs(self) -> int:
-        return int(self.nodes["size"][ROOT]) - 1
+        return sum(int(nodes["size"][ROOT]) - 1 for nodes in self.arenas)
 
     def score(self) -> Score:
-        return Score(Tree(pack(self.nodes, ROOT), self.stamp.events), self.stamp.settings)
+        pairs = zip(self.arenas, self.stamp.events, strict=True)
+        return Score((Tree(pack(nodes, ROOT), n) for nodes, n in pairs), self.stamp.settings)

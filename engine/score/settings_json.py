@@ -11,7 +11,7 @@ import orjson
 
 from ..tree.symbols import SYMBOLS
 from .remarks import Remarks
-from .settings import RANGES, Extra, Settings, Strip
+from .settings import RANGES, Extra, Layer, Settings, Strip
 from .values import members, number, whole, wrong
 
 GRID = ("cells_per_beat", "cells_per_bar")
@@ -22,7 +22,7 @@ URL = "file://"
 
 def settings_json(settings: Settings, folder: Path | None) -> dict[str, Any]:
     strips = {}
-    for symbol, strip in zip(SYMBOLS, settings.strips, strict=True):
+    for symbol, strip in zip(SYMBOLS, (*settings.strips, settings.rest), strict=True):
         sample = {"sample": _sample_json(strip.sample, folder)} if strip.sample else {}
         known = {"gain": _plain(strip.gain), "mute": bool(strip.mute), "pan": _plain(strip.pan)}
         strips[symbol.word] = with_extra(known | sample, strip.extra)
@@ -45,8 +45,10 @@ def read_settings(
     words = [symbol.word for symbol in SYMBOLS]
     extra += remarks.extra(params, (*PARAMS, "strips"), "params")
     extra += remarks.extra(strips, words, "params", "strips") + remarks.extra(fx, FX, "fx")
+    *sounds, rest = (_read_strip(word, strips.get(word, {}), folder, remarks) for word in words)
     return Settings(
-        strips=tuple(_read_strip(word, strips.get(word, {}), folder, remarks) for word in words),
+        layers=(Layer(strips=tuple(sounds)),),
+        rest=rest,
         extra=extra,
         **_read_numbers("params", params, PARAMS),
         **_read_numbers("fx", fx, FX),

@@ -18,9 +18,9 @@ FORMAT = 1
 def score_bytes(score: Score | Snapshot, folder: Path | None = None) -> bytes:
     """The score file. Samples are named from `folder` or, without one, in full."""
     snapshot = score.snapshot() if isinstance(score, Score) else score
-    _, events, settings = snapshot.stamp
+    _, (events,), settings = snapshot.stamp
     # orjson writes no deeper than 255 levels, so the tree goes in as finished text.
-    branches = branches_json(pack(snapshot.nodes, ROOT)).data
+    branches = branches_json(pack(snapshot.arenas[0], ROOT)).data
     root = orjson.Fragment(b"".join((b'{"s":null,"k":0,"c":[\n', branches, b"]}")))
     document = {
         "toy": TOY,

@@ -37,7 +37,11 @@ class NewEntry:
 
     @property
     def size_bytes(self) -> int:
-        return len(self.content) if isinstance(self.content, bytes) else self.content.nodes.nbytes
+        return (
+            len(self.content)
+            if isinstance(self.content, bytes)
+            else sum(nodes.nbytes for nodes in self.content.arenas)
+        )
 
 
 AnyEntry = TypeVar("AnyEntry", Entry, NewEntry)

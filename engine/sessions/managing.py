@@ -45,10 +45,10 @@ def list_history(name: str | None) -> list[Entry]:
 def forget(name: str | None) -> Score:
     """Empty a session's tree, and keep its settings. Returns what it held."""
     with _changing(existing(name)) as saver:
-        before = Score(saver.score.tree, saver.score.settings, saver.notices)
+        before = Score(saver.score.trees, saver.score.settings, saver.notices)
         if len(before.tree):
             saver.remember("forget")
-        saver.score.tree = Tree()
+        saver.score.replace([Tree() for _ in before.trees], before.settings)
     return before
 
 
@@ -66,7 +66,7 @@ def restore(name: str | None, number: int | None = None) -> Entry:
         raise SessionError(f"state {chosen.number} cannot be restored ({error}); {fix}") from error
     with _changing(folder) as saver:
         saver.remember("restore")
-        saver.score.tree, saver.score.settings = restored.tree, restored.settings
+        saver.score.replace(restored.trees, restored.settings)
     return replace(chosen, motifs=len(restored.tree))
 
 

@@ -44,7 +44,7 @@ class Session:
         if imported:
             if folder.exists() and not saver.copy_of:
                 saver.remember("import")
-            saver.score.tree, saver.score.settings = imported.tree, imported.settings
+            saver.score.replace(imported.trees, imported.settings)
             saver.notices += imported.notices
         return cls(saver)
 

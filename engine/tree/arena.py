@@ -17,6 +17,9 @@ MAX_MOTIFS = 1_000_000
 MAX_WEIGHT = 1_000_000
 
 ROOT = 0  # the root is nobody's child, so among children 0 means "none"
+# The words of a tree's handle: its arena's address, the node where the machine left the reader, and
+# the greatest common divisor of its phrases' lengths.
+ARENA, READER, PERIOD = range(3)
 NODE = np.dtype(
     [
         ("children", np.int32, (len(SYMBOLS),)),
@@ -70,6 +73,23 @@ def is_linked(nodes: Nodes) -> NDArray[np.bool_]:
     linked = np.zeros(len(nodes), np.bool_)
     linked[nodes["children"]] = linked[ROOT] = True
     return linked
+
+
+def under(nodes: Nodes, top: int) -> NDArray[np.intp]:
+    """`top` and every node under it, a level at a time."""
+    levels, children = [np.array([top])], nodes["children"]
+    while len(level := (ways := children[levels[-1]])[ways != 0]):
+        levels.append(level)
+    return np.concatenate(levels)
+
+
+def hang(nodes: Nodes, tops: NDArray[np.intp], way: int) -> None:
+    """Link branches to their parents if `way` is 1, or unlink them if it is -1."""
+    above, growth = nodes["parent"][tops], way * nodes["size"][tops]
+    nodes["children"][above, nodes["symbol"][tops]] = tops * (way > 0)
+    while len(above):
+        np.add.at(nodes["size"], above, growth)
+        above, growth = nodes["parent"][above[above != ROOT]], growth[above != ROOT]
 
 
 def pack(nodes: Nodes, top: int) -> Motifs:

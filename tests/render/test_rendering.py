@@ -16,7 +16,7 @@ from possibles.engine.render.bars import Bars
 from possibles.engine.render.export import QuarantineError
 from possibles.engine.render.performance import Performance
 from possibles.engine.render.rendering import render_audio, render_midi
-from possibles.engine.score import OutOfRangeError, Score, Settings, Strip, default_score
+from possibles.engine.score import Layer, OutOfRangeError, Score, Settings, Strip, default_score
 from possibles.engine.tree import SOUNDS, Symbol, walk
 from support.trees import groove_and_fill, tree_of
 
@@ -25,8 +25,7 @@ ON, MUTED = Strip(), Strip(mute=True)
 
 
 def score_of(*phrases, strips=(), **settings):
-    strips = (*strips, *[ON] * (5 - len(strips)))
-    return Score(tree_of(*phrases), Settings(strips=strips, **settings))
+    return Score(tree_of(*phrases), Settings(layers=(Layer(strips=tuple(strips)),), **settings))
 
 
 def audio(score, path, **options):

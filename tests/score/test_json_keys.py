@@ -65,6 +65,6 @@ def test_an_unknown_value_keeps_its_spelling_beside_a_bare_tree_too(form, value)
 
 def test_unknown_keys_travel_with_their_strip():
     score = read('{"params": {"strips": {"kick": {"colour": "red"}}}, "tree": {}}')
-    score.settings = score.settings.set("strips", score.settings.strips[::-1])
+    score.settings = score.settings.set("strips", score.settings.strips[::-1], layer=0)
     strips = json.loads(score_bytes(score))["params"]["strips"]
-    assert (strips["rest"]["colour"], "colour" in strips["kick"]) == ("red", False)
+    assert (strips["crash"]["colour"], "colour" in strips["kick"]) == ("red", False)

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from possibles.engine.score import (
+    Layer,
     NewerFormatError,
     OutOfRangeError,
     Score,
@@ -72,8 +73,10 @@ def test_a_browser_file_opens_with_all_its_settings(read, toy):
     )
     assert weights(score.tree) == {(0,): 2, (4,): 3, (4, 1): 1}
     assert (score.tree.events, score.notices) == (9, [])
-    strips = (Strip(), Strip(), Strip(), Strip(1.5, True, -1), Strip(0.5))
-    assert score.settings == Settings(97.5, -0.25, 2, 8, strips, 1, 0.1, 0, 0.5)
+    strips = (Strip(), Strip(), Strip(), Strip(1.5, True, -1))
+    assert score.settings == Settings(
+        97.5, -0.25, 2, 8, (Layer(strips=strips),), 1, 0.1, 0, 0.5, Strip(0.5)
+    )
 
 
 @pytest.mark.parametrize("document", [KICK, {"tree": KICK}, {"n": 0, "root": KICK}])

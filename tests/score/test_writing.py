@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from possibles import PossiblesError
 from possibles.engine.score import (
     RANGES,
+    Layer,
     Score,
     ScoreError,
     Settings,
@@ -33,7 +34,7 @@ all_settings = st.builds(
     Settings,
     cells_per_beat=st.integers(2, 4),
     cells_per_bar=st.integers(1, 64),
-    strips=st.tuples(*[strips] * 5),
+    layers=st.tuples(st.builds(Layer, strips=st.tuples(*[strips] * 4))),
     **numbers("bpm", "bias", "master", "drive", "glue", "reverb"),
 )
 

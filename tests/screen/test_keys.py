@@ -112,7 +112,7 @@ async def test_bias_tempo_and_mutes_step_and_stay_in_range():
         await player.press("] ] [ } } { . . , > > < 2 4 4")
         settings = player.instrument.settings
         assert (settings.bias, settings.bpm) == (0.06, 131)
-        assert [strip.mute for strip in settings.strips] == [False, True, False, False, False]
+        assert [strip.mute for strip in settings.strips] == [False, True, False, False]
         assert "+0.06 loosened" in player.text
         await player.press("0" + " >" * 12)
         assert "240 bpm" in player.text

@@ -21,7 +21,7 @@ def test_retyping_the_groove_leaves_the_saved_tree_identical():
     for symbol in GROOVE:
         hand.write(Symbol(symbol))
     assert score_bytes(Score(hand.tree), None) == before
-    assert hand.undo() is None
+    assert hand.history.undo() is None
 
 
 def test_two_lighters_on_the_cowbell_cut_it_and_leave_12_motifs():
@@ -65,7 +65,7 @@ def test_forgetting_and_undoing_it_restores_the_count_of_learnt_events():
     hand.tree.parse([0, 1, 0, 1])
     hand.forget()
     assert (len(hand.tree), hand.tree.events) == (0, 0)
-    assert hand.undo() == "forget"
+    assert hand.history.undo().name == "forget"
     assert (len(hand.tree), hand.tree.events) == (3, 4)
 
 
@@ -81,7 +81,7 @@ def test_the_hand_meets_the_limits_of_the_file_and_loses_nothing(monkeypatch):
     with pytest.raises(LimitError, match="at most 501 motifs"):
         hand.graft(twig)
     assert weights(hand.tree) == before
-    assert hand.undo() is None
+    assert hand.history.undo() is None
 
 
 ACTS = st.sampled_from([*Symbol, *Symbol, "heavier", "lighter", "up", "copy", "graft", "forget"])
@@ -126,8 +126,8 @@ def test_any_edits_match_a_plain_model_and_undo_and_redo_retrace_them(tree, acts
         edits += [(before[:2], model[:2])] * (before[0] != model[0])
     assert weights(Tree(tree.motifs())) == model[0]
     for step, states in (
-        (hand.undo, [b for b, _ in edits[::-1]]),
-        (hand.redo, [a for _, a in edits]),
+        (hand.history.undo, [b for b, _ in edits[::-1]]),
+        (hand.history.redo, [a for _, a in edits]),
     ):
         for state in states:
             assert step()

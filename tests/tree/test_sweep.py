@@ -6,8 +6,7 @@ import pytest
 
 from possibles.engine.machine import Deck, Machine, Ticket
 from possibles.engine.score import Score
-from possibles.engine.tree import ROOT, Symbol, Tree
-from possibles.engine.tree import hand as hand_module
+from possibles.engine.tree import ROOT, Symbol, Tree, history
 from possibles.engine.tree.hand import Hand
 from possibles.engine.tree.odds import statistics
 from support.trees import random_tree, tree_of, weights
@@ -22,18 +21,18 @@ def test_rounds_of_graft_and_undo_take_no_more_room():
     hand, copied = Hand(Tree()), random_tree(5000).copy(ROOT)
     for _ in range(60):
         hand.graft(copied)
-        hand.undo()
+        hand.history.undo()
     assert hand.tree.arena_nodes < 5 * 5000
 
 
 def test_undo_keeps_a_bounded_number_of_cut_motifs(monkeypatch):
-    monkeypatch.setattr(hand_module, "UNDO_MOTIFS", 10_000)
+    monkeypatch.setattr(history, "UNDO_MOTIFS", 10_000)
     hand, copied = Hand(Tree()), random_tree(5000).copy(ROOT)
     for _ in range(60):
         hand.graft(copied)
         hand.forget()
     assert hand.tree.arena_nodes < 10 * 5000
-    assert hand.undo() == "forget" and hand.tree.copy(ROOT) == copied
+    assert hand.history.undo().name == "forget" and hand.tree.copy(ROOT) == copied
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -67,7 +66,7 @@ def test_the_node_where_the_reader_stands_is_not_used_again(eager):
     ticket.grant(machine)
     machine.playing = True
     ticket.pull(5000)  # into the third cell
-    hand.undo()
+    hand.history.undo()
     hand.write(Symbol.SNARE)
     hand.graft(tree_of([1] * 30).copy(ROOT))
     assert [node for node in range(1, 21) if not hand.tree.holds(node)] == [3]

@@ -1,14 +1,17 @@
 """Everything in a score but its trees. Fields are named as the score file names them."""
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from ...dsp.voices import VOICES
 from ..tree import SOUNDS
 
 Item = TypeVar("Item")
 
 MAX_LAYERS = 4
+MAX_NAME_CHARACTERS = 40
 FULL_VELOCITY = 100  # at which a voice has its own level
 SOFT_VELOCITY = 75  # a strip under this is 5 dB down or more, and is shown as soft
 RANGES: dict[str, tuple[float, float]] = {
@@ -50,6 +53,11 @@ class Strip:
     def is_soft(self) -> bool:
         return self.velocity < SOFT_VELOCITY
 
+    @property
+    def midi_note(self) -> int:
+        """In a MIDI file, which no config changes."""
+        return VOICES[self.voice].note if self.note is None else self.note
+
 
 @dataclass(frozen=True)
 class Layer:
@@ -68,6 +76,7 @@ class Layer:
             for sound, strip in zip(SOUNDS, given, strict=True)
         )
         object.__setattr__(self, "strips", tuple(strips))
+        object.__setattr__(self, "name", fit_name(self.name))
 
     def level(self, symbol: int) -> float:
         """A strip's fader as heard, under the layer's mute."""
@@ -120,6 +129,11 @@ class Settings:
             changed = replace(self.layers[layer], **{name: value})
             name, value = "layers", _with(self.layers, layer, changed)
         return replace(self, **{name: value})
+
+
+def fit_name(text: str) -> str:
+    """A layer's name as a file can hold it: short, and with nothing that drives a terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text[:MAX_NAME_CHARACTERS])
 
 
 def _with(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:

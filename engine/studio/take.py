@@ -82,7 +82,7 @@ class Takes:
 
 def _write_midi(stretch: Stretch, path: Path) -> None:
     sections = [
-        (Grid(*grid), [MidiCell(None if c.muted else c.symbol, c.seam, c.bpm) for c in cells])
+        (Grid(*grid), [MidiCell(None if c.muted else c.symbol, c.seam, c.bpm).cell for c in cells])
         for grid, cells in groupby(stretch.cells, grid_of)
     ]
     try:

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 from collections import Counter
-from itertools import repeat
+from itertools import accumulate, repeat
 
 import mido
 import pytest
@@ -11,6 +11,10 @@ from hypothesis import strategies as st
 from possibles.engine.files import FileError
 from possibles.engine.midi import MidiCell, write_midi
 from possibles.engine.midi.learning import learn
+from possibles.engine.midi.metre import Grid
+from possibles.engine.midi.tracks import Track, sounds_from_label
+from possibles.engine.midi.writing import Step, write_sections
+from possibles.engine.score import Layer, Strip
 from possibles.engine.tree import Symbol
 from support.drumming import phrases, spelt
 
@@ -102,3 +106,27 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 def test_the_note_numbers_come_without_heavy_imports():
     code = "import sys, possibles.engine.midi; print({'numpy', 'mido'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_each_layer_has_a_named_track_through_changes_of_grid_and_layers(tmp_path):
+    strips = (Strip(voice="hat", velocity=55), Strip(voice="shaker", note=54))
+    tracks = [Track.of(Layer()), Track.of(Layer("🥁" * 40, strips))]
+    both = [(120, [Step(36, seam=True), Step(42, 55, True)]), (120, [Step(), Step(54, 100, True)])]
+    sections = [(Grid(2, 4), both), (Grid(4, 4), [(60, []), (60, [Step(38)])])]
+    write_sections(sections, tmp_path / "a.mid", tracks)
+    file = mido.MidiFile(tmp_path / "a.mid", charset="utf-8")
+
+    def of(track, kind, *names):
+        timed = zip(accumulate(m.time for m in file.tracks[track]), file.tracks[track], strict=True)
+        return [(at / 480, *(getattr(m, n) for n in names)) for at, m in timed if m.type == kind]
+
+    assert (file.type, [track.name for track in file.tracks]) == (1, ["", "drums", tracks[1].name])
+    assert of(0, "set_tempo", "tempo") == [(0, 500_000), (2, 1_000_000)]
+    assert (of(0, "marker"), of(0, "note_on")) == ([(0,)], [])
+    assert of(1, "note_on", "note", "velocity") == [(0, 36, 100), (2.25, 38, 100)]
+    assert of(2, "note_on", "note", "velocity") == [(0, 42, 55), (0.5, 54, 100)]
+    assert [of(track, "end_of_track") for track in range(3)] == [[(3,)]] * 3
+    (_, label), *seams = of(2, "text", "text")
+    assert seams == [(0, "phrase"), (0.5, "phrase")]
+    sounds = (("hat", 42, 55), ("shaker", 54, 100), ("cowbell", 56, 100), ("crash", 49, 100))
+    assert (sounds_from_label(label.encode()), sounds_from_label(b"phrase")) == (sounds, None)

@@ -3,12 +3,13 @@
 from .errors import NewerFormatError, OutOfRangeError, ScoreError, UnreadableError
 from .reading import default_score, read_score
 from .score import Score, Snapshot, Stamp
-from .settings import MAX_LAYERS, RANGES, Layer, Settings, Strip
+from .settings import MAX_LAYERS, MAX_NAME_CHARACTERS, RANGES, Layer, Settings, Strip
 from .silence import why_silent
-from .writing import score_bytes, write_score
+from .writing import needs_format_2, score_bytes, write_score
 
 __all__ = [
     "MAX_LAYERS",
+    "MAX_NAME_CHARACTERS",
     "RANGES",
     "Layer",
     "NewerFormatError",
@@ -21,6 +22,7 @@ __all__ = [
     "Strip",
     "UnreadableError",
     "default_score",
+    "needs_format_2",
     "read_score",
     "score_bytes",
     "why_silent",

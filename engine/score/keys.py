@@ -11,7 +11,7 @@ import orjson
 from .errors import ScoreError
 from .values import place_of
 
-DEEPEST_SETTING = 4  # params.strips.kick.gain
+DEEPEST_SETTING = 5  # layers[0].strips[0].gain
 
 
 class JsonText:

@@ -1,5 +1,6 @@
 """A tree as nested JSON nodes: `s` is the symbol, `k` the weight, and `c` the branches."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,11 @@ from ..tree import MAX_DEPTH, MAX_MOTIFS, MAX_WEIGHT, ROOT, Motifs
 from ..tree.symbols import SYMBOLS
 from .errors import ScoreError
 from .remarks import Remarks
-from .values import is_number, place_of, whole, wrong
+from .values import Place, is_number, place_of, whole, wrong
 
 NODE_KEYS = frozenset("skc")
 TOO_DEEP = f"a phrase holds at most {MAX_DEPTH} cells"
-TOO_MANY = f"a tree holds at most {MAX_MOTIFS:,} motifs"
-A_SYMBOL = "one of " + ", ".join(f"{symbol.value} ({symbol.word})" for symbol in SYMBOLS)
+TOO_MANY = f"a score holds at most {MAX_MOTIFS:,} motifs"
 
 
 def branches_json(motifs: Motifs) -> NDArray[np.uint8]:
@@ -53,7 +53,10 @@ def branches_json(motifs: Motifs) -> NDArray[np.uint8]:
 class NodeReader:
     """Reads nested nodes a level at a time. A node's place is worked out only to be reported."""
 
-    def __init__(self, root: dict[str, Any], path: tuple[str, ...], remarks: Remarks) -> None:
+    def __init__(
+        self, root: dict[str, Any], path: Place, voices: Sequence[str], remarks: Remarks
+    ) -> None:
+        self._words = (*voices, "rest")
         self._nodes, self._parents = [root], [ROOT]
         self._root_path, self._remarks = path, remarks
         if root.get("s") is not None:
@@ -85,13 +88,11 @@ class NodeReader:
                 if type(count) is not int or not 1 <= count <= MAX_WEIGHT:
                     count = self._odd_count(count)
                 if taken & 1 << symbol:
-                    twice = f"is a second {SYMBOLS[symbol].word} under one node"
+                    twice = f"is a second {self._words[symbol]} under one node"
                     raise ScoreError(f"{self._place()} {twice}; merge the two")
                 taken |= 1 << symbol
                 symbols.append(symbol)
                 counts.append(count)
-        if len(nodes) - 1 > MAX_MOTIFS:
-            raise ScoreError(f"there are {len(nodes) - 1:,} motifs; {TOO_MANY}")
         return Motifs(
             np.array(parents, np.int32), np.array(symbols, np.int8), np.array(counts, np.int32)
         )
@@ -101,10 +102,11 @@ class NodeReader:
         return sum(map(len, self._nodes[1:]))
 
     def _odd_symbol(self, node: dict[str, Any]) -> int:
+        wanted = "one of " + ", ".join(f"{s} ({word})" for s, word in enumerate(self._words))
         if "s" not in node:
-            raise ScoreError(f"{self._place(key='s')} is missing; it must be {A_SYMBOL}")
+            raise ScoreError(f"{self._place(key='s')} is missing; it must be {wanted}")
         if not is_number(node["s"]) or node["s"] not in SYMBOLS:
-            raise wrong(self._place(key="s"), node["s"], A_SYMBOL)
+            raise wrong(self._place(key="s"), node["s"], wanted)
         return int(node["s"])
 
     def _odd_count(self, count: Any) -> int:

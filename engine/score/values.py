@@ -8,9 +8,13 @@ import orjson
 
 from ... import printable
 from .errors import OutOfRangeError, ScoreError
+from .settings import RANGES
+
+Place = tuple[str | int, ...]
 
 SHOWN_CHARACTERS = 40
 SHOWN_STEPS = 19
+WHOLE = ("cells_per_beat", "cells_per_bar", "velocity", "note")
 
 
 def wrong(place: str, value: Any, wanted: str) -> ScoreError:
@@ -42,6 +46,34 @@ def whole(place: str, value: Any, low: float, high: float) -> int:
     if number(place, value, low, high) % 1:
         raise wrong(place, value, "a whole number")
     return int(value)
+
+
+def numbers(place: str, found: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    """Those of the named settings that an object has."""
+    return {
+        name: (whole if name in WHOLE else number)(f"{place}.{name}", found[name], *RANGES[name])
+        for name in names
+        if name in found
+    }
+
+
+def plain(value: float) -> float:
+    """1 for 1.0, as the browser instrument writes it."""
+    return float(value) if value % 1 else int(value)
+
+
+def switch(place: str, value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise wrong(place, value, "true or false")
+    return value
+
+
+def items(place: str, value: Any, fewest: int, most: int) -> list[Any]:
+    if not isinstance(value, list):
+        raise wrong(place, value, "a list, in square brackets")
+    if not fewest <= len(value) <= most:
+        raise ScoreError(f"{place} holds {len(value):,}; it must hold from {fewest} to {most}")
+    return value
 
 
 def members(place: str, value: Any) -> dict[str, Any]:

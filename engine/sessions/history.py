@@ -66,7 +66,8 @@ def entries_for_file(data: bytes, path: Path) -> list[NewEntry]:
         snapshot = parse_score(data, path).snapshot()
     except ScoreError:
         return [NewEntry("save", None, data)]
-    has_samples = any(strip.sample for strip in snapshot.stamp.settings.strips)
+    layers = snapshot.stamp.settings.layers
+    has_samples = any(strip.sample for layer in layers for strip in layer.strips)
     contents: list[Snapshot | bytes] = [data, snapshot] if has_samples else [data]
     return [NewEntry("save", snapshot.motifs, content) for content in contents]
 

@@ -75,7 +75,7 @@ def _with_file(folder: Folder, metadata: Metadata, path: Path) -> Loaded:
     canonical = score_bytes(score)
     displaced = None
     if before.data and is_edited and before.data != canonical:
-        displaced = NewEntry("file changed", len(before.score.tree), before.data)
+        displaced = NewEntry("file changed", before.score.motifs, before.data)
         score.notices.append(
             f"{path.name} has changed since it was last open, so this is the file. "
             "The unsaved changes go to the session's history."

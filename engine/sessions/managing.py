@@ -43,10 +43,10 @@ def list_history(name: str | None) -> list[Entry]:
 
 
 def forget(name: str | None) -> Score:
-    """Empty a session's tree, and keep its settings. Returns what it held."""
+    """Empty a session's trees, and keep its layers and settings. Returns what it held."""
     with _changing(existing(name)) as saver:
         before = Score(saver.score.trees, saver.score.settings, saver.notices)
-        if len(before.tree):
+        if before.motifs:
             saver.remember("forget")
         saver.score.replace([Tree() for _ in before.trees], before.settings)
     return before
@@ -67,7 +67,7 @@ def restore(name: str | None, number: int | None = None) -> Entry:
     with _changing(folder) as saver:
         saver.remember("restore")
         saver.score.replace(restored.trees, restored.settings)
-    return replace(chosen, motifs=len(restored.tree))
+    return replace(chosen, motifs=restored.motifs)
 
 
 def rename(name: str, new_name: str) -> None:

@@ -45,7 +45,7 @@ class Saver:
 
     @property
     def slow_write_s(self) -> float:
-        return self.score.tree.arena_nodes / SLOWEST_NODES_PER_S
+        return sum(tree.arena_nodes for tree in self.score.trees) / SLOWEST_NODES_PER_S
 
     @property
     def is_stuck(self) -> bool:

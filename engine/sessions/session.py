@@ -2,14 +2,15 @@
 
 import os
 import threading
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
 from .. import notices
 from ..files import write_file
-from ..score import Score, ScoreError, read_score, score_bytes
-from ..score.reading import file_bytes
+from ..score import Score, ScoreError, needs_format_2, read_score, score_bytes
+from ..score.reading import file_bytes, format_of
 from ..score.writing import refuse_read_only
 from . import history
 from .autosave import Autosave
@@ -21,7 +22,7 @@ from .saver import Saver
 
 
 class Session:
-    """Edit `score.tree` and replace `score.settings` at will. The autosave notices.
+    """Edit `score.trees` and replace `score.settings` at will. The autosave notices.
 
     `notices` are those of opening. Later ones go to the queue in `engine.notices`.
     """
@@ -29,6 +30,7 @@ class Session:
     def __init__(self, saver: Saver) -> None:
         self.score, self.notices, self._saver = saver.score, saver.notices, saver
         self.saved_as: Path | None = None  # where `save_as` last wrote
+        self._last_written: ScoreFile | None = None
         self._closing, self._is_closed = threading.RLock(), False
         saver.save()
         saver.say = notices.say
@@ -101,8 +103,20 @@ class Session:
 
     def remember(self, reason: str) -> None:
         """Keep the present state in the history. Call it before a "cut" or a "forget"."""
-        if len(self.score.tree) or reason != "forget":
+        if self.score.motifs or reason != "forget":
             self._saver.remember(reason)
+
+    def would_upgrade(self, path: Path) -> bool:
+        """Whether a save would turn a file of format 1 into format 2. It may read the disk."""
+        return needs_format_2(self.score) and format_of(path) == 1
+
+    def is_own_unchanged_file(self, path: Path) -> bool:
+        """Whether this session opened or last wrote that file, just as it is. It reads the disk."""
+        for file in self._saver.metadata.file, self._last_written:
+            if file and same_file(file.path, path):
+                with suppress(ScoreError):
+                    return digest(file_bytes(path)) == file.file_digest
+        return False
 
     def save_as(self, path: Path) -> None:
         """Write the score file, once whatever it replaces is on disk in the history."""
@@ -117,6 +131,7 @@ class Session:
             saver.metadata, saver.file_stamp = replace(saver.metadata, file=file), snapshot.stamp
         else:
             self.saved_as = None if self.path else path
+            self._last_written = ScoreFile(Path(os.path.realpath(path)), digest(data), "")
 
     def _keep_replaced(self, path: Path, new: bytes) -> None:
         saver, refusal = self._saver, f"{path} was not replaced, as no copy of it can be kept"

@@ -66,5 +66,5 @@ def test_an_unknown_value_keeps_its_spelling_beside_a_bare_tree_too(form, value)
 def test_unknown_keys_travel_with_their_strip():
     score = read('{"params": {"strips": {"kick": {"colour": "red"}}}, "tree": {}}')
     score.settings = score.settings.set("strips", score.settings.strips[::-1], layer=0)
-    strips = json.loads(score_bytes(score))["params"]["strips"]
-    assert (strips["crash"]["colour"], "colour" in strips["kick"]) == ("red", False)
+    strips = json.loads(score_bytes(score))["layers"][0]["strips"]
+    assert (strips[3]["colour"], "colour" in strips[0]) == ("red", False)

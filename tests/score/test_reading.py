@@ -190,8 +190,8 @@ def test_a_refusal_names_the_cause_and_the_place(read, content, words):
 
 
 def test_a_newer_format_is_refused_before_anything_in_it_is_judged(read):
-    with pytest.raises(NewerFormatError, match="format 2"):
-        read({"format": 2, "params": {"bpm": 999}, "tree": "packed"})
+    with pytest.raises(NewerFormatError, match="format 3"):
+        read({"format": 3, "params": {"bpm": 999}, "tree": "packed"})
 
 
 def test_what_is_not_a_file_is_refused_without_being_read(tmp_path):

@@ -59,6 +59,11 @@ class Strip:
         return VOICES[self.voice].note if self.note is None else self.note
 
 
+def fit_name(text: str) -> str:
+    """A layer's name as a file can hold it: short, and with nothing that drives a terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text[:MAX_NAME_CHARACTERS])
+
+
 @dataclass(frozen=True)
 class Layer:
     """All of a layer but its tree. It always has a strip for each sounding symbol."""
@@ -129,11 +134,6 @@ class Settings:
             changed = replace(self.layers[layer], **{name: value})
             name, value = "layers", _with(self.layers, layer, changed)
         return replace(self, **{name: value})
-
-
-def fit_name(text: str) -> str:
-    """A layer's name as a file can hold it: short, and with nothing that drives a terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text[:MAX_NAME_CHARACTERS])
 
 
 def _with(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:

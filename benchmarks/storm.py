@@ -1,4 +1,4 @@
-"""Seeded edits, cues, loads, tunes and grants against the running callback: `storm SECONDS [SEED]`.
+"""Seeded edits, layer changes, cues, loads and tunes under the callback: `storm SECONDS [SEED]`.
 
 Run it as `python -m benchmarks.storm`. It fails by an assertion, or by a crash.
 """
@@ -7,19 +7,23 @@ import random
 import sys
 import threading
 import time
-from collections import Counter
+from collections import Counter, deque
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from possibles.dsp.layout import CEILING
 from possibles.engine.machine import Deck, Machine, Ticket
 from possibles.engine.machine import deck as decks
-from possibles.engine.score import Score, Settings
-from possibles.engine.tree import ROOT, Tree
+from possibles.engine.score import MAX_LAYERS, Layer, Score, Settings, Strip
+from possibles.engine.tree import ROOT, Symbol, Tree
+from possibles.engine.tree.hand import EditError, Hand
 
 RATES = (8000, 11_025, 16_000)
 DECKS, TICKETS = 4, 3
+VOICES = ("kick", "snare", "crash", "hat", "open_hat")
 
 
 def own_copy(load_voice):
@@ -32,22 +36,42 @@ def own_copy(load_voice):
     return load
 
 
-def new_deck(chance):
+def new_layer(chance):
     tree = Tree()
     tree.parse(chance.choices(range(5), k=chance.randrange(60)))
-    return Deck(Score(tree, Settings(cells_per_beat=4, cells_per_bar=4)))
+    return tree, Layer(strips=tuple(Strip(voice=chance.choice(VOICES)) for _ in range(4)))
 
 
-def edit(chance, tree):
-    node = ROOT
+def new_deck(chance):
+    trees, layers = zip(
+        *(new_layer(chance) for _ in range(chance.randint(1, MAX_LAYERS))), strict=True
+    )
+    return Deck(Score(trees, Settings(cells_per_beat=4, cells_per_bar=4, layers=layers)))
+
+
+def change_layers(chance, deck, removed):
+    """Reorder them, and perhaps remove one, add one, bring one back, mute one or revoice it."""
+    pairs = chance.sample(list(zip(deck.trees, deck.settings.layers, strict=True)), len(deck.trees))
+    if chance.random() < 0.4:
+        removed.append(pairs.pop())
+    if not pairs or (len(pairs) < MAX_LAYERS and chance.random() < 0.5):
+        pairs.append(removed.popleft() if removed and chance.random() < 0.5 else new_layer(chance))
+    trees, layers = zip(*pairs, strict=True)
+    settings = replace(deck.settings, layers=layers).set("mute", chance.random() < 0.2, layer=0)
+    deck.update(settings.set("voice", chance.choice(VOICES), chance.randrange(4)), trees)
+
+
+def edit(chance, hand):
+    tree, node, symbol = hand.tree, ROOT, Symbol(chance.randrange(5))
     while chance.random() < 0.7 and (ways := tree.children(node)):
         node = chance.choice(ways)
-    if node != ROOT and chance.random() < 0.4:
-        tree.drop(node)
-    elif chance.random() < 0.1 and tree.depth(node) < 20 and len(tree) < 3000:
-        tree.merge(node, tree.copy(chance.choice([ROOT, node])))
-    elif tree.depth(node) < 20:
-        tree.plant(node, chance.randrange(5))
+    hand.point(node)
+    edits = [hand.lighter, hand.delete, hand.history.undo, hand.history.redo]
+    if tree.deepest(ROOT) < 40 and len(tree) < 3000:
+        edits += [partial(act, symbol) for act in (hand.write, hand.change, hand.insert, hand.vary)]
+        edits.append(lambda: hand.graft(tree.copy(chance.choice([ROOT, node]))))
+    with suppress(EditError):
+        chance.choice(edits)()
 
 
 def storm(seconds, seed=0, at_least=0):
@@ -58,6 +82,8 @@ def storm(seconds, seed=0, at_least=0):
     machine.bpm, machine.playing = 240, True
     tickets, over = [Ticket(1 + n % 2) for n in range(TICKETS)], threading.Event()
 
+    hands, removed = deque(maxlen=8), deque(maxlen=2)  # few, so that trees are really freed
+
     def call(ticket, sizes):
         while not over.is_set():
             if not (peak := np.abs(ticket.pull(sizes.randint(1, 8000))).max()) <= CEILING:
@@ -67,8 +93,14 @@ def storm(seconds, seed=0, at_least=0):
     def deck():
         return chance.choice(open_decks)
 
+    def hand():
+        tree = chance.choice(deck().trees)
+        hands.append(next((each for each in hands if each.tree is tree), None) or Hand(tree))
+        return hands[-1]
+
     acts = {
-        "edit": lambda: edit(chance, deck().tree),
+        "edit": lambda: edit(chance, hand()),
+        "layers": lambda: change_layers(chance, deck(), removed),
         "open": lambda: open_decks.__setitem__(chance.randrange(DECKS), new_deck(chance)),
         "set": lambda: (d := deck()).update(d.settings.set("drive", chance.random())),
         "cue": lambda: machine.cue(deck()),
@@ -96,6 +128,7 @@ def storm(seconds, seed=0, at_least=0):
             done[name] += 1
             for cell in machine.rings.cells_after(seen):
                 assert cell.frame > frame and 0 <= cell.slot < 4, cell
+                assert len({said.tree for said in cell.layers}) == len(cell.layers) > 0, cell
                 seen, frame = cell.number, cell.frame
             assert not faults, faults
     finally:

@@ -1,6 +1,17 @@
 """What a caller of the rack needs in order to set one up, without importing numba."""
 
-from .records import CEILING, DELAY_FRAMES, MIX, QUANTUM, RACK
+from .records import CEILING, DELAY_FRAMES, MIX, QUANTUM, RACK, SOUND, STRIPS
 from .tuning import MAX_RATE, MIN_RATE, new_rack
 
-__all__ = ["CEILING", "DELAY_FRAMES", "MAX_RATE", "MIN_RATE", "MIX", "QUANTUM", "RACK", "new_rack"]
+__all__ = [
+    "CEILING",
+    "DELAY_FRAMES",
+    "MAX_RATE",
+    "MIN_RATE",
+    "MIX",
+    "QUANTUM",
+    "RACK",
+    "SOUND",
+    "STRIPS",
+    "new_rack",
+]

@@ -1,21 +1,21 @@
 """The whole signal path, a quantum at a time: strips, gain, drive, glue, room, limiter.
 
-`strike` and `render` are stages for a kernel to call, on a record from `new_rack`. Tables and
+These are stages for a kernel to call, on a record from `new_rack`. Tables and
 controls are the only ways in, and each is made finite and bounded there, so no state holds a NaN.
 """
 
 import numpy as np
 
-from .controls import follow
+from .controls import follow_chain
 from .drive import drive
 from .glue import glue
 from .jit import inlined, wipe
 from .limiter import limit
 from .records import QUANTUM, Block, Record
 from .room import room
-from .strips import play_strips, strike
+from .strips import choke, let_go, play_strips, strike
 
-__all__ = ["render", "strike"]
+__all__ = ["choke", "let_go", "render", "strike"]
 
 
 @inlined
@@ -33,8 +33,8 @@ def render(rack: Record, mix: Record, sounding: bool, out: Block) -> bool:
     jump = not state.running
     state.running = True
     dry = mix.dry != 0
-    follow(state.controls, mix, dry, tuning.move_quanta, jump)
-    play_strips(state, out)
+    follow_chain(state.controls, mix, dry, tuning.move_quanta, jump)
+    play_strips(state, mix, tuning.move_quanta, out)
     drive(state.drive, tuning, state.controls, out)
     glue(state.glue, tuning, state.controls, jump, out)
     room(state.room, tuning, state.controls, out)

@@ -11,8 +11,8 @@ Block: TypeAlias = NDArray[np.float32]  # (channels, QUANTUM)
 QUANTUM = 64
 CEILING = 0.98
 
-STRIPS = 4
-SLOTS = 32  # a strip's layers, with those that are fading out
+STRIPS = 16
+SLOTS = 32  # a strip's hits, with those that are fading out
 
 OVERSAMPLING = 8
 DRIVE_TAPS = 16  # of each oversampled phase
@@ -46,6 +46,15 @@ MIX = _record(
     dry="u1",  # the strips alone, with the chain's delay
 )
 
+# What a strip is struck with.
+SOUND = _record(
+    address="i8",  # of a planar float32 table
+    channels="i8",
+    frames="i8",
+    voice="i8",  # one bit, by which it can be choked
+    gain="f4",
+)
+
 _BANK = _record(
     write_at=("u4", ROOM_LINES),
     read_at=("u4", ROOM_LINES),
@@ -70,15 +79,17 @@ _TUNING = _record(
     room_tail_quanta="i8",
 )
 
-_LAYER = _record(
-    address="i8",
-    right_address="i8",
+_HIT = _record(
+    addresses=("i8", 2),  # left and right
     position="i8",  # the table's frame at the start of the next quantum
     end="i8",
+    voice="i8",
+    gains=("f4", 2),
     fade_step="f4",
+    is_loose="?",  # it no longer goes through the fader
 )
 
-_STRIP = _record(layers=(_LAYER, SLOTS), oldest="i8", struck="i8")
+_STRIP = _record(oldest="i8", struck="i8", is_followed="?", hits=(_HIT, SLOTS))
 
 _CONTROLS = _record(
     asked=("f4", CONTROLS),  # the mix as last read

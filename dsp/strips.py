@@ -1,13 +1,12 @@
-"""The four strips: each plays its layers from tables, through its fader and pan."""
+"""The strips: each plays its hits from tables, through its fader and pan."""
 
 import numpy as np
 
-from .controls import RAMP
+from .controls import RAMP, follow_strip
 from .jit import floats_at, stage
 from .records import LEFT, QUANTUM, RIGHT, SLOTS, STRIPS, Block, Record
 
-CRASH = 3
-MAX_LAYERS = 24  # on one strip; its other slots hold the layers that are fading out
+MAX_HITS = 24  # on one strip; its other slots hold the hits that are fading out
 SAMPLE_BYTES = 4
 # A sample outside these sizes is denormal, infinite, NaN or absurd, and plays as silence.
 FAINTEST = np.float32(1e-15)
@@ -16,57 +15,90 @@ ZERO, ONE = np.float32(0), np.float32(1)
 
 
 @stage
-def strike(rack: Record, voice: int, address: int, channels: int, frames: int, offset: int) -> None:
-    """Play the planar float32 table at `address`, from `offset` frames into the next quantum.
+def strike(rack: Record, number: int, sound: Record, offset: int) -> None:
+    """Play a sound on that strip, from `offset` frames into the next quantum.
 
-    The table is read in place, so it must outlive the sound.
+    Its table is read in place, so it must outlive the hit.
     """
     rack.state.used = True
-    strip = rack.state.strips[voice]
-    victim = strip.struck - (1 if voice == CRASH else MAX_LAYERS)
-    if victim >= strip.oldest:
-        old = strip.layers[victim % SLOTS]
-        fade_frames = rack.tuning.steal_frames if voice == CRASH else rack.tuning.crowd_frames
-        # A table that ends within the fade fades over what it has left.
-        fade_frames = min(fade_frames, old.end - old.position - offset)
-        if fade_frames > 0:
-            old.end = old.position + offset + fade_frames
-            old.fade_step = 1 / fade_frames
+    strip = rack.state.strips[number]
+    if strip.struck - MAX_HITS >= strip.oldest:
+        _fade(strip.hits[(strip.struck - MAX_HITS) % SLOTS], offset, rack.tuning.crowd_frames)
 
-    layer = strip.layers[strip.struck % SLOTS]
-    layer.address = address
-    layer.right_address = np.int64(address) + (channels - 1) * frames * SAMPLE_BYTES
-    layer.position = -offset
-    layer.end = frames
-    layer.fade_step = 1
+    hit = strip.hits[strip.struck % SLOTS]
+    for side in range(2):
+        plane = side * (sound.channels - 1) * sound.frames * SAMPLE_BYTES
+        hit.addresses[side], hit.gains[side] = sound.address + plane, sound.gain
+    hit.position, hit.end, hit.fade_step = -offset, sound.frames, 1
+    hit.voice, hit.is_loose = sound.voice, False
     strip.struck += 1
     strip.oldest = max(strip.oldest, strip.struck - SLOTS)
 
 
 @stage
-def play_strips(state: Record, out: Block) -> None:
-    """Add the next quantum of every layer to `out`."""
-    for voice in range(STRIPS):
-        strip = state.strips[voice]
-        for number in range(strip.oldest, strip.struck):
-            layer = strip.layers[number % SLOTS]
-            if layer.position < layer.end:
-                _play(layer, layer.address, state.controls, LEFT + voice, out[0])
-                _play(layer, layer.right_address, state.controls, RIGHT + voice, out[1])
-                layer.position += QUANTUM
-            elif number == strip.oldest:
+def choke(rack: Record, number: int, voices: int, offset: int) -> None:
+    """Cut short that strip's hits of any of those voices."""
+    strip = rack.state.strips[number]
+    for struck in range(strip.oldest, strip.struck):
+        hit = strip.hits[struck % SLOTS]
+        if hit.voice & voices:
+            _fade(hit, offset, rack.tuning.steal_frames)
+
+
+@stage
+def let_go(rack: Record, number: int) -> None:
+    """Free a strip for another use. Its hits ring out at the level that they have."""
+    strip, faders = rack.state.strips[number], rack.state.controls.after
+    for struck in range(strip.oldest, strip.struck):
+        hit = strip.hits[struck % SLOTS]
+        if not hit.is_loose:
+            hit.gains[0] *= faders[LEFT + number]
+            hit.gains[1] *= faders[RIGHT + number]
+            hit.is_loose = True
+    strip.is_followed = False
+
+
+@stage
+def _fade(hit: Record, offset: int, frames: int) -> None:
+    frames = min(frames, hit.end - hit.position - offset)  # a table may end within the fade
+    if frames > 0 and hit.fade_step == ONE:  # a second fade would begin with a jump
+        hit.end = hit.position + offset + frames
+        hit.fade_step = 1 / frames
+
+
+@stage
+def play_strips(state: Record, mix: Record, move_quanta: int, out: Block) -> None:
+    """Add the next quantum of every hit to `out`. A silent strip costs nothing, nor ramps."""
+    for number in range(STRIPS):
+        strip = state.strips[number]
+        if strip.oldest == strip.struck:
+            strip.is_followed = False
+            continue
+        follow_strip(state.controls, mix, number, move_quanta, not strip.is_followed)
+        strip.is_followed = True
+        for struck in range(strip.oldest, strip.struck):
+            hit = strip.hits[struck % SLOTS]
+            if hit.position < hit.end:
+                _play(hit, 0, state.controls, LEFT + number, out[0])
+                _play(hit, 1, state.controls, RIGHT + number, out[1])
+                hit.position += QUANTUM
+            elif struck == strip.oldest:
                 strip.oldest += 1
 
 
 @stage
-def _play(layer: Record, address: int, controls: Record, control: int, out: Block) -> None:
-    gain = controls.before[control]
-    change = controls.after[control] - gain
-    remaining = layer.end - layer.position
-    fade_step = layer.fade_step
-    table = floats_at(address + layer.position * SAMPLE_BYTES)  # lined up with the quantum
+def _play(hit: Record, side: int, controls: Record, control: int, out: Block) -> None:
+    gain, change = hit.gains[side], ZERO
+    if not hit.is_loose:
+        change = gain * (controls.after[control] - controls.before[control])
+        gain *= controls.before[control]
+    if gain == ZERO and change == ZERO:
+        return
+    remaining = hit.end - hit.position
+    fade_step = hit.fade_step
+    table = floats_at(hit.addresses[side] + hit.position * SAMPLE_BYTES)  # lined up with `out`
     fade_from = np.float32(remaining)
-    for frame in range(max(0, -layer.position), min(QUANTUM, remaining)):
+    for frame in range(max(0, -hit.position), min(QUANTUM, remaining)):
         sample = table[frame]
         sample = sample if (abs(sample) > FAINTEST) & (abs(sample) < LOUDEST) else ZERO
         fade = (fade_from - np.float32(np.int32(frame))) * fade_step

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from ..dsp.voices import VOICES
 from .files import FileError, read_file, replacing, user_folder
-from .tree import SOUNDS
 
 LATENCY_MS = (1, 1000)
 EAR_DELAY_MS = (0, 5000)
@@ -26,9 +26,7 @@ class Preferences:
     takes: str | None = None
     midi_out: str | None = None
     midi_channel: int | None = None
-    midi_notes: dict[str, int] = field(
-        default_factory=dict
-    )  # by sound, where it is not General MIDI's
+    midi_notes: dict[str, int] = field(default_factory=dict)  # by voice, in place of its own
     midi_offset_ms: float = 0
     keys: dict[str, Any] = field(default_factory=dict)  # the screen knows what may be in here
     mistakes: tuple[str, ...] = ()
@@ -55,8 +53,8 @@ def _between(low: float, high: float, *, whole: bool = False) -> Rule:
 
 
 def _are_notes(value: Any) -> bool:
-    is_note, words = _between(*MIDI_NOTE, whole=True)[0], {sound.word for sound in SOUNDS}
-    return isinstance(value, dict) and set(value) <= words and all(map(is_note, value.values()))
+    is_note = _between(*MIDI_NOTE, whole=True)[0]
+    return isinstance(value, dict) and all(v in VOICES and is_note(n) for v, n in value.items())
 
 
 _TEXT: Rule = (
@@ -71,7 +69,7 @@ _RULES: dict[str, Rule] = {
     "takes": _TEXT,
     "midi_out": _TEXT,
     "midi_channel": _between(*MIDI_CHANNEL, whole=True),
-    "midi_notes": (_are_notes, "a table of sounds and notes from 0 to 127, as { kick = 35 }"),
+    "midi_notes": (_are_notes, "a table of voices and notes from 0 to 127, as { kick = 35 }"),
     "midi_offset_ms": _between(*MIDI_OFFSET_MS),
     "keys": (lambda value: isinstance(value, dict), "a table, under [keys]"),
 }

@@ -68,7 +68,7 @@ class Core:
         """The node that the machine stands on, as the ear has it."""
         cell = self.trace.last
         if cell and cell.deck == self.deck.serial and cell.number > self._homed_at_cell:
-            return cell.node if self.editor.tree.holds(cell.node) else ROOT
+            return cell.layers[0].node if self.editor.tree.holds(cell.layers[0].node) else ROOT
         return ROOT
 
     @property

@@ -1,4 +1,4 @@
-"""The four voices that the machine plays, and the library of samples that may replace them.
+"""The voices that the machine plays, and the library of samples that may replace them.
 
 Only voices are gathered here, so that the first sound waits for nothing else.
 """

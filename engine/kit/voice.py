@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import PossiblesError
-from ...dsp.voices import print_voice
-from ..tree import SOUNDS, Symbol
+from ...dsp.voices import VOICES, print_voice
+from ..tree import Symbol
 
-KEPT_SAMPLES = 4 * len(SOUNDS)
+KEPT_SAMPLES = 32  # two scores with one on every strip
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,14 @@ class Voice:
     sample: Path | None = None  # the one asked for
 
 
-def load_voice(sound: Symbol, sample: Path | None, rate: int) -> Voice:
+def load_voice(voice: str | Symbol, sample: Path | None, rate: int) -> Voice:
     """A sample fitted to the place of a built-in voice or, failing that, the built-in voice."""
+    name = voice.word if isinstance(voice, Symbol) else voice
+    if name not in VOICES:
+        raise PossiblesError(f'"{name}" is not a voice; there are {", ".join(VOICES)}')
     if sample is None:
-        return built_in(sound, rate)
-    return _sampled(sound, sample, identity(sample), rate)
+        return built_in(name, rate)
+    return _sampled(name, sample, identity(sample), rate)
 
 
 def identity(path: Path) -> str:
@@ -37,22 +40,24 @@ def identity(path: Path) -> str:
     return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-@lru_cache(maxsize=2 * len(SOUNDS))
-def built_in(sound: Symbol, rate: int) -> Voice:
+@lru_cache(maxsize=2 * len(VOICES))
+def built_in(name: str, rate: int) -> Voice:
     from ...analysis.phrase import vet_voice
 
-    table = print_voice(sound.word, rate)
+    table = print_voice(name, rate)
     if (verdict := vet_voice(table[0], rate)).quarantine:
-        raise PossiblesError(f"the built-in {sound.word} fails at {rate} Hz: {verdict.detail}")
+        raise PossiblesError(
+            f"the built-in {VOICES[name].label} fails at {rate} Hz: {verdict.detail}"
+        )
     return Voice(table)
 
 
 @lru_cache(maxsize=KEPT_SAMPLES)
-def _sampled(sound: Symbol, sample: Path, _identity: str, rate: int) -> Voice:
+def _sampled(name: str, sample: Path, _identity: str, rate: int) -> Voice:
     from .fitting import fit  # late: the built-in voices need no decoder
 
-    own = built_in(sound, rate).table
+    own = built_in(name, rate).table
     try:
         return Voice(fit(sample, own[0], rate)[np.newaxis], None, sample)
     except PossiblesError as error:
-        return Voice(own, f"The built-in {sound.word} stands in for {error}.", sample)
+        return Voice(own, f"The built-in {VOICES[name].label} stands in for {error}.", sample)

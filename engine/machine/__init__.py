@@ -1,7 +1,7 @@
-"""The machine: walks a tree and turns its cells into sound. Only `kernel` imports numba."""
+"""The machine: walks trees and turns their cells into sound. Only `kernel` imports numba."""
 
 from .deck import Deck
 from .machine import Machine, Ticket, callback_address
-from .rings import AudioRing, Cell, Rings
+from .rings import AudioRing, Cell, Rings, Said
 
-__all__ = ["AudioRing", "Cell", "Deck", "Machine", "Rings", "Ticket", "callback_address"]
+__all__ = ["AudioRing", "Cell", "Deck", "Machine", "Rings", "Said", "Ticket", "callback_address"]

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from ...dsp.jit import call, exchange, fence, floats_at, inlined, now_ns, record_at, stage
-from ...dsp.layout import DELAY_FRAMES, MIN_RATE, MIX, QUANTUM, RACK
+from ...dsp.layout import DELAY_FRAMES, MIN_RATE, QUANTUM, RACK
 from ...dsp.rack import render
-from .cells import speak, take_requests
+from .cells import speak, take_plan, take_requests
 from .compiling import MACHINE_KERNELS
-from .layout import DECK, HEADER, MACHINE, SILENT_BLOCK_S, TICKET
+from .layout import HEADER, MACHINE, SILENT_BLOCK_S, TICKET
 
 PA_CONTINUE = 0
 PA_LONG = 0xFFFFFFFF  # its `unsigned long` is 32 bits on Windows, and no wider value is used
@@ -37,13 +37,14 @@ def _advance(machine: Any, header: Any) -> None:
             machine.walking, machine.frames_to_cell = True, 0.5
             header.stop_due_s = math.inf
             header.run += 1
+    is_due = machine.walking and machine.frames_to_cell < QUANTUM
+    has_cell = is_due and header.cells != machine.last_cell
+    plan = take_plan(machine, has_cell)
+    if has_cell:
+        machine.frames_to_cell += speak(machine, header, plan, int(machine.frames_to_cell))
     if machine.walking:
-        if machine.frames_to_cell < QUANTUM and header.cells != machine.last_cell:
-            machine.frames_to_cell += speak(machine, header, int(machine.frames_to_cell))
         machine.frames_to_cell -= QUANTUM
-    mix = record_at(record_at(machine.deck, DECK).mix, MIX)
-    rack = record_at(machine.rack, RACK)
-    audible = render(rack, mix, machine.walking, machine.quantum)
+    audible = render(record_at(machine.rack, RACK), plan.mix, machine.walking, machine.quantum)
     if audible or header.audible:
         for ring in range(len(machine.audio_rings)):
             frames = machine.audio_ring_frames[ring]

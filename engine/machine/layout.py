@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from ...dsp.layout import QUANTUM
+from ...dsp.layout import MIX, QUANTUM, SOUND, STRIPS
 from ..tree import SOUNDS
 
 ADDRESS = np.uint64
-NOTHING = -1  # the symbol of a cell in which an empty tree was walked
+LAYER_STRIPS = len(SOUNDS)
+SEATS = STRIPS // LAYER_STRIPS  # each is a layer's reader and generator, and its strips in the rack
+NOTHING = -1  # in place of a symbol, a voice or a note
 ENDLESS = -1
 SILENT_BLOCK_S = 0.005
 
@@ -21,21 +23,52 @@ TABLE = _record(
     ("variants", "i8"),
     ("channels", "i8"),
     ("frames", "i8"),
+    ("rate", "i8"),
     ("rings_until", "i8"),  # by the machine's clock; the callback writes it
 )
 
-# A score as the machine reads it. Python writes all of it.
-DECK = _record(
-    ("serial", "i8"),
-    ("handle", ADDRESS),  # of two words: the arena's address, and the reader's node
-    ("mix", ADDRESS),
-    ("tables", ADDRESS),  # of one for each sound; 0 until the deck is loaded
-    ("bias", "f8"),
-    ("cells_per_beat", "i8"),
-    ("cells_per_bar", "i8"),
+_STRIP = _record(
+    ("table", ADDRESS),  # 0 until it is loaded
+    ("chokes", "i8"),  # a bit for each voice
+    ("gain", "f4"),  # of each hit
+    ("voice", "i1"),  # its place in the table of voices
+    ("velocity", "i1"),
+    ("note", "i1"),
+    ("muted", "?"),
 )
 
-# What the callback reports of each cell; `rings.Cell` explains the fields.
+_LAYER = _record(
+    ("tree", "i8"),
+    ("handle", ADDRESS),  # the tree's
+    ("seat", "i8"),
+    ("bias", "f8"),
+    ("muted", "?"),
+    ("strips", _STRIP, (LAYER_STRIPS,)),
+)
+
+# A score as the machine reads it. Python writes all of it, before the callback can see it.
+PLAN = _record(
+    ("deck", "i8"),
+    ("cells_per_beat", "i8"),
+    ("cells_per_bar", "i8"),
+    ("layer_count", "i8"),
+    ("stays", "i8", (SEATS,)),  # by seat; 0 for an empty one
+    ("mix", MIX),
+    ("layers", _LAYER, (SEATS,)),  # in the score's order
+)
+DECK = _record(("plan", ADDRESS))
+
+# What the callback reports of each cell; `rings.Said` and `rings.Cell` explain the fields.
+_SAID = _record(
+    ("tree", "i8"),
+    ("node", "i4"),
+    ("symbol", "i1"),
+    ("seam", "?"),
+    ("muted", "?"),
+    ("voice", "i1"),
+    ("velocity", "i1"),
+    ("note", "i1"),
+)
 CELL = _record(
     ("number", "i8"),
     ("frame", "i8"),
@@ -44,13 +77,11 @@ CELL = _record(
     ("bar", "i8"),
     ("deck", "i8"),
     ("run", "i8"),
-    ("node", "i4"),
     ("slot", "i1"),
-    ("symbol", "i1"),
-    ("seam", "?"),
-    ("muted", "?"),
     ("cells_per_beat", "i1"),
     ("cells_per_bar", "i1"),
+    ("layer_count", "i1"),
+    ("layers", _SAID, (SEATS,)),
 )
 CELL_RING = 4096  # a little over four minutes at the fastest tempo and grid
 
@@ -64,6 +95,14 @@ HEADER = _record(
     ("audible", "?"),
     ("closed", "?"),
     ("session", "S254"),
+)
+
+_SEAT = _record(
+    ("stay", "i8"),
+    ("generator", "i8"),
+    ("reader", "i8"),
+    ("is_waiting", "?"),  # to come in in step
+    ("hits", "i8", (LAYER_STRIPS,)),
 )
 
 MACHINE = _record(
@@ -86,13 +125,18 @@ MACHINE = _record(
     ("deck", ADDRESS),
     ("homes_done", "i8"),
     ("resets_done", "i8"),
-    ("generator", "i8"),
-    ("reader", "i8"),
+    ("seats", _SEAT, (SEATS,)),
+    (
+        "count",
+        "i8",
+    ),  # cells since the readers all went home or the grid changed; phrases keep to it
+    ("cells_per_beat", "i8"),
+    ("cells_per_bar", "i8"),
     ("bar", "i8"),
     ("slot", "i8"),
     ("walking", "?"),
     ("frames_to_cell", "f8"),
-    ("hits", "i8", (len(SOUNDS),)),
+    ("sound", SOUND),  # the one being struck
     ("clock", "i8"),  # frames made, stopped or not
     ("origin_s", "f8"),  # when frame 0 of the clock is heard
     ("dropouts", "i8"),

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -13,11 +14,13 @@ from numpy.typing import NDArray
 from ... import PossiblesError
 from ...dsp.layout import MAX_RATE, MIN_RATE, QUANTUM, new_rack
 from ...dsp.machine_code import fence
+from ..score import Layer
 from ..system import native_clock, native_sleep
 from ..tree.walk import WORD, new_seed
 from .compiling import MACHINE_KERNELS
-from .deck import Deck, Tables
-from .layout import ENDLESS, MACHINE, SILENT_BLOCK_S, TICKET
+from .deck import Deck, Held
+from .layout import ENDLESS, MACHINE, SEATS, SILENT_BLOCK_S, TICKET
+from .plan import Table
 from .rings import GUARD_FRAMES, AudioRing, Rings
 
 _native_sleep = cache(native_sleep)
@@ -41,17 +44,22 @@ class Machine:
         self.deck = deck  # the one cued last
         self.rings = rings or Rings()
         self.memory: AudioRing | None = None
+        self.layers: dict[int, Layer] = {}  # by tree, for reading cells: those that have gone too
         self.tuned_at_frame = 0  # what the rings hold from before this had another rate
         self._records = np.zeros(1, MACHINE)
         self._state: np.void = self._records[0]
         self.address: int = self._records.ctypes.data
         self._shares_audio, self._memory_s = rings is not None, memory_s
-        self._decks = WeakSet([deck])  # all that a new rate must be printed for
-        self._retired: list[tuple[int, Deck | Tables]] = []  # each with the clock at that time
-        self._loading = threading.Lock()  # held for long
+        self._decks: WeakSet[Deck] = WeakSet()  # all that a new rate must be printed for
+        self._wanted_rate = 0
+        self._replaced: deque[Held] = deque()  # out of the callback's reach since the last `tidy`
+        self._retired: list[tuple[int, Held]] = []  # or since before that clock
+        self._tuning = threading.Lock()  # held for long
         self._lock = threading.Lock()  # held briefly
+        self._adopt(deck)
         self._state["deck"] = self._state["cued"] = deck.address
-        self._state["generator"] = new_seed() if seed is None else seed & WORD
+        first = (new_seed() if seed is None else seed) & WORD
+        self._state["seats"]["generator"] = [(first + seat) & WORD for seat in range(SEATS)]
         self._state["last_cell"] = ENDLESS
         self._state["header"] = self.rings.headers.ctypes.data
         self._state["cell_ring"] = self.rings.cell_ring.ctypes.data
@@ -94,40 +102,40 @@ class Machine:
         self._state["last_cell"] = cells
 
     def go_home(self) -> None:
-        """Send the reader to the root: at the next bar line or, if stopped, at once from bar 0."""
+        """Send the readers to the root: at the next bar line or, if stopped, at once from bar 0."""
         fence()
         self._state["homes_asked" if self.playing else "resets_asked"] += 1
 
     def cue(self, deck: Deck) -> None:
         """Take up a deck when `go_home` would. It is walked in silence until it has been loaded."""
         with self._lock:
-            self._decks.add(deck)
+            self._adopt(deck)
             replaced, self.deck = self.deck, deck
             fence()
             self._state["cued"] = deck.address
-            self._retire(replaced)
+            self._replaced.append(replaced)
         if not self.playing:
             self.go_home()
 
     def load(self, deck: Deck) -> None:
-        """Print a deck's voices, each to be heard from its next hit. Slow."""
-        with self._loading:
-            with self._lock:
-                self._decks.add(deck)
-            if self.rate:
-                self._print(deck, self.rate)
+        """Print a deck's voices, each to be heard from its next hit. Slow, but holds up nothing."""
+        with self._lock:
+            self._adopt(deck)
+        deck.load()
 
     def tune(self, rate: int) -> None:
         """Make ready to sound at `rate`. Until the first time, callers get silence."""
-        with self._loading:
+        with self._tuning:
             if rate == self.rate:
                 return
             if not MIN_RATE <= rate <= MAX_RATE:
                 raise PossiblesError(f"a sample rate runs from {MIN_RATE} to {MAX_RATE} Hz")
             with self._lock:
-                decks = list(self._decks)
+                self._wanted_rate, decks = rate, list(self._decks)
+                for deck in decks:
+                    deck.rate = rate
             for deck in decks:
-                self._print(deck, rate)
+                deck.load(patient=False)
             rack, memory = new_rack(rate), None
             if self._memory_s:
                 frames = (int(self._memory_s * rate) + GUARD_FRAMES) // QUANTUM * QUANTUM + QUANTUM
@@ -146,7 +154,11 @@ class Machine:
                 self.rings.header["rate"] = rate
 
     def tidy(self) -> None:
-        """Free the decks and tables that the callback has finished with."""
+        """Free the decks, plans and tables that the callback has finished with."""
+        with self._lock:
+            replaced = [self._replaced.popleft() for _ in range(len(self._replaced))]
+            fence()
+            self._retired += [(int(self._state["clock"]), held) for held in replaced]
         if self._retired and not self._state["clock"]:
             with self._alone():
                 if not self._state["clock"]:  # it has never run, and so needs none of them
@@ -155,26 +167,23 @@ class Machine:
         with self._lock:
             self._retired = [each for each in self._retired if self._is_needed(*each)]
 
-    def _print(self, deck: Deck, rate: int) -> None:
-        replaced = deck.load(rate)
-        with self._lock:
-            self._retire(replaced)
+    def _adopt(self, deck: Deck) -> None:
+        self._decks.add(deck)
+        deck.rate = self._wanted_rate
+        deck.report_to(self._replaced, self.layers)
 
-    def _retire(self, held: Deck | Tables) -> None:
-        fence()
-        self._retired.append((int(self._state["clock"]), held))
-
-    def _is_needed(self, retired_at: int, held: Deck | Tables) -> bool:
+    def _is_needed(self, retired_at: int, held: Held) -> bool:
         clock = int(self._state["clock"])
-        if clock < retired_at + 2 * QUANTUM:  # a quantum that has read its address may be under way
-            return True
+        if clock < retired_at + 2 * QUANTUM and self._state["entered"]:
+            return True  # a quantum that has read its address may be under way
         fence()
+        tables = {held} if isinstance(held, Table) else set()
         if isinstance(held, Deck):
             if held.address == self._state["deck"]:
                 return True
             fence()
-            held = held.tables
-        return bool((held.records["rings_until"] > clock).any())
+            tables = held.tables
+        return any(table.rings_until > clock for table in tables)
 
     @contextmanager
     def _alone(self) -> Iterator[None]:

@@ -4,18 +4,40 @@ The machine never waits for a follower. One that falls behind finds the oldest e
 """
 
 import mmap
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...dsp.machine_code import fence
+from ...dsp.voices import VOICES
 from ..tree import Symbol
 from ..tree.symbols import SYMBOLS
 from .layout import CELL, CELL_RING, HEADER, NOTHING
 
 SHORT_FRAMES = 2**18  # five seconds at 48 kHz
 GUARD_FRAMES = 4096  # this much of an audio ring's oldest end may be under the pen
+_VOICES = dict(enumerate(VOICES))
+
+
+class Said(NamedTuple):
+    """One layer's part in a cell."""
+
+    tree: int  # its `serial`
+    node: int
+    symbol: Symbol | None  # None under an empty tree, and while a new layer waits to come in
+    seam: bool
+    muted: bool  # its strip or its layer
+    voice: str | None  # None unless a strip was spoken
+    velocity: int
+    note: int | None  # the strip's own
+
+    def midi_note(self, by_voice: Mapping[str, int]) -> int | None:
+        """What it sends, if anything: its own note, else that in `by_voice`, else its voice's."""
+        if self.muted or not self.voice:
+            return None
+        return by_voice.get(self.voice, VOICES[self.voice].note) if self.note is None else self.note
 
 
 class Cell(NamedTuple):
@@ -26,13 +48,10 @@ class Cell(NamedTuple):
     bar: int
     deck: int
     run: int
-    node: int
     slot: int  # its place in the bar, from 0
-    symbol: Symbol | None  # None under an empty tree
-    seam: bool
-    muted: bool
     cells_per_beat: int
     cells_per_bar: int
+    layers: tuple[Said, ...]  # in the score's order
 
     @property
     def length_s(self) -> float:
@@ -87,9 +106,14 @@ class Rings:
         fence()
         cells = []
         for wanted in range(max(number, newest - CELL_RING + 2) + 1, newest + 1):
-            cell = Cell(*self.cell_ring[wanted % CELL_RING].item())
-            if cell.number != wanted:  # still being written
+            *timing, count, layers = self.cell_ring[wanted % CELL_RING].item()
+            if timing[0] != wanted:  # still being written
                 break
-            symbol: int = cell[Cell._fields.index("symbol")]  # type: ignore[assignment]
-            cells.append(cell._replace(symbol=None if symbol == NOTHING else SYMBOLS[symbol]))
+            cells.append(Cell._make([*timing, tuple(map(_said, layers[:count].tolist()))]))
         return cells
+
+
+def _said(fields: tuple[Any, ...]) -> Said:
+    tree, node, symbol, seam, muted, voice, velocity, note = fields
+    symbol, note = None if symbol == NOTHING else SYMBOLS[symbol], None if note == NOTHING else note
+    return Said(tree, node, symbol, seam, muted, _VOICES.get(voice), velocity, note)

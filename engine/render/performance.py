@@ -37,7 +37,7 @@ class Performance:
     def _ends(self) -> Iterator[int]:
         room = int(ROOM_S * self.rate) if self.bars.settings.reverb else 0
         for sound, cell in {sound: cell for cell, sound in self.bars.hits.items()}.items():
-            ring = self._deck.voices[sound].table.shape[-1]
+            ring = voice.table.shape[-1] if (voice := self._deck.voice(0, sound)) else 0
             yield self.bars.frame_of(cell, self.rate) + ring + room
 
     def blocks(self, stem: Symbol | None = None, frames: int | None = None) -> Iterator[Block]:

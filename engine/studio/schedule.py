@@ -2,14 +2,13 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from ..machine import Cell
-from ..midi.notes import DRUM_CHANNEL, NOTE_OFF, NOTE_ON, NOTES, VELOCITY
+from ..midi.notes import DRUM_CHANNEL, NOTE_OFF, NOTE_ON
 from ..preferences import Preferences
-from ..tree import SOUNDS
 
 CLOCK, START, CONTINUE, STOP = b"\xf8", b"\xfa", b"\xfb", b"\xfc"
 SONG_POSITION = 0xF2
@@ -25,7 +24,7 @@ class MidiSettings:
     """All that the instrument tells its sender. The rest is in the rings."""
 
     channel: int = DRUM_CHANNEL
-    notes: Sequence[int] = NOTES
+    notes: Mapping[str, int] = field(default_factory=dict)  # by voice, in place of its own
     offset_s: float = 0.0
     last_cell: int | None = None
     playing: bool = False
@@ -35,7 +34,7 @@ class MidiSettings:
         cls, preferences: Preferences, latency_ms: float, last_cell: int | None, *, playing: bool
     ) -> Self:
         """A cell is known only one latency ahead, so MIDI can lead the sound by no more."""
-        notes = [preferences.midi_notes.get(sound.word, NOTES[sound]) for sound in SOUNDS]
+        notes = preferences.midi_notes
         offset_s = max(preferences.midi_offset_ms, -latency_ms) / 1000
         return cls(preferences.midi_channel or DRUM_CHANNEL, notes, offset_s, last_cell, playing)
 
@@ -77,7 +76,7 @@ class Schedule:
             return
         clocks = CLOCKS_PER_BEAT // cell.cells_per_beat
         events = [Event(time_s + cell.length_s * n / clocks, CLOCK) for n in range(clocks)]
-        self._events += sorted(events + self._note(cell, time_s), key=lambda event: event.time_s)
+        self._events += sorted(events + self._notes(cell, time_s), key=lambda event: event.time_s)
         self._last = cell
         if cell.number == self.settings.last_cell:
             self.end_run(cell.run)
@@ -117,17 +116,19 @@ class Schedule:
         self._knows_place = True
         return True
 
-    def _note(self, cell: Cell, time_s: float) -> list[Event]:
-        if cell.muted or cell.symbol is None or cell.symbol >= len(self.settings.notes):
-            return []
+    def _notes(self, cell: Cell, time_s: float) -> list[Event]:
         if self._last and cell.due_s - self._last.due_s < self._last.length_s / 2:
             return []  # the machine is catching up after a stall of its own
-        channel, note = self.settings.channel - 1, self.settings.notes[cell.symbol]
-        expires_s = time_s + min(LATE_NOTE_S, cell.length_s)
-        return [
-            Event(time_s, bytes([NOTE_ON | channel, note, VELOCITY]), expires_s),
-            Event(time_s + cell.length_s / 2, bytes([NOTE_OFF | channel, note, 0])),
-        ]
+        velocities: dict[int, int] = {}  # of two layers on one note, the louder is sent
+        for said in cell.layers:
+            if (note := said.midi_note(self.settings.notes)) is not None:
+                velocities[note] = max(said.velocity, velocities.get(note, 0))
+        channel, expires_s = self.settings.channel - 1, time_s + min(LATE_NOTE_S, cell.length_s)
+        events = []
+        for note, velocity in velocities.items():
+            events.append(Event(time_s, bytes([NOTE_ON | channel, note, velocity]), expires_s))
+            events.append(Event(time_s + cell.length_s / 2, bytes([NOTE_OFF | channel, note, 0])))
+        return events
 
     def _hurry(self, by_s: float) -> None:
         """Bring forward what would hold up a new cell, as when Play comes hard on a stop."""

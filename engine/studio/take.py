@@ -2,7 +2,6 @@
 
 import time
 from concurrent.futures import Future, wait
-from itertools import groupby
 from pathlib import Path
 
 from ... import PossiblesError
@@ -10,12 +9,11 @@ from ...dsp.layout import DELAY_FRAMES
 from .. import notices, threads
 from ..children import Child
 from ..machine import AudioRing, Machine
-from ..midi.metre import Grid
-from ..midi.writing import MidiCell, write_sections
 from ..render.export import export_samples
 from ..words import counted
 from .naming import claim
-from .stretch import Stretch, grid_of, last_stretch
+from .stretch import Stretch, last_stretch
+from .take_midi import write_cells
 
 TAKE_S = 120.0
 COPYING_S = 3.0  # the ring is this much longer, so that the oldest bar outlasts its copying
@@ -63,7 +61,7 @@ class Takes:
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             midi, self._has_answered = claim(self._folder / name, ".wav"), True
-            _write_midi(stretch, midi)
+            self._write_midi(stretch, midi)
         except (OSError, PossiblesError) as error:
             why = getattr(error, "strerror", None) or error
             notices.say(f"No take was kept in {self._folder}: {why}. Set `takes` in config.toml.")
@@ -79,14 +77,9 @@ class Takes:
         except PossiblesError as error:
             notices.say(f"{kept} as {midi}, but {error}.")
 
-
-def _write_midi(stretch: Stretch, path: Path) -> None:
-    sections = [
-        (Grid(*grid), [MidiCell(None if c.muted else c.symbol, c.seam, c.bpm).cell for c in cells])
-        for grid, cells in groupby(stretch.cells, grid_of)
-    ]
-    try:
-        write_sections(sections, path)
-    except PossiblesError:
-        path.unlink()
-        raise
+    def _write_midi(self, stretch: Stretch, path: Path) -> None:
+        try:
+            write_cells(stretch.cells, self._machine.layers, path)
+        except PossiblesError:
+            path.unlink()
+            raise

@@ -77,7 +77,7 @@ async def test_the_browser_by_keyboard(kit):
         settings = player.instrument.settings
         assert player.instrument.machine.playing and settings.strips[SNARE].mute
         assert (settings.bias, settings.bpm) == (0.05, 121)
-        await player.until(lambda: (v := player.instrument.deck.voices) and v[KICK].sample)
+        await player.until(lambda: (v := player.instrument.deck.voice(0, KICK)) and v.sample)
 
         await player.press("escape")
         await player.see("kick ♪")

@@ -69,7 +69,7 @@ def test_swapping_on_a_real_sound_server_leaves_no_gap_or_click(sound_server, wr
         recording, rate = sound_server.record(), sound_server.rate
         for tone in tones:
             playing.set("sample", tone, KICK)
-            until(lambda: playing.deck.voices[KICK].sample == tone)  # noqa: B023
+            until(lambda: playing.deck.voice(0, KICK).sample == tone)  # noqa: B023
             enough = len(recording.samples()) + 1.3 * rate  # until all four layers are this tone
             until(lambda: playing.tick() and len(recording.samples()) > enough)  # noqa: B023
         heard = recording.stop()[:, 0]
@@ -85,7 +85,7 @@ def voices_of(path):
         opened.prepare()
         until(lambda: opened.rig.machine.rate, 120)
         opened.tick()
-        return opened.deck.voices, said()
+        return [opened.deck.voice(0, symbol) for symbol in range(4)], said()
 
 
 @pytest.mark.parametrize("name", ["kit/kick é.wav", "kit/\udcff.wav"])
@@ -124,7 +124,7 @@ def test_a_missing_sample_is_told_once_and_keeps_its_entry(tmp_path, write, hit)
         opened.prepare()
         until(lambda: opened.rig.machine.rate, 120)
         opened.set("sample", write("snare.wav", hit(0)), Symbol.SNARE)
-        until(lambda: opened.deck.voices[Symbol.SNARE].sample)
+        until(lambda: opened.deck.voice(0, Symbol.SNARE).sample)
         opened.tick()
         opened.session.save_as(song)
         assert ["gone.wav" in notice for notice in said()] == [True]

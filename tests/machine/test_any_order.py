@@ -58,14 +58,14 @@ def test_a_cancelled_cue_sounds_the_first_deck_in_any_order_of_warming_up():
             getattr(ticket if name == "grant" else machine, name)(*given[name])
         machine.cue(first)
         assert ticket.pull(640).any(), order
-        assert [cell.symbol for cell in machine.rings.cells_after(0)] == [0]
+        assert [cell.layers[0].symbol for cell in machine.rings.cells_after(0)] == [0]
 
 
 def test_a_deck_that_was_never_loaded_is_walked_in_silence_until_it_is():
     offline = Offline(tree_of([0]), rate=RATE)
     offline.machine.cue(deck := deck_of(1))
     assert not offline.seconds(1).any()
-    assert {cell.symbol for cell in offline.cells()} == {1}
+    assert {cell.layers[0].symbol for cell in offline.cells()} == {1}
     offline.machine.load(deck)
     assert offline.seconds(1).any()
 

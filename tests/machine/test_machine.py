@@ -17,14 +17,16 @@ from support.trees import GROOVE, groove_and_fill, random_tree, tree_of, write
 
 
 def symbols(cells):
-    return [cell.symbol for cell in cells]
+    return [cell.layers[0].symbol for cell in cells]
 
 
 @pytest.mark.parametrize("bias", [-1, 0, 0.37])
 def test_the_callback_walks_exactly_as_python_does(bias):
     tree = random_tree(300)
     cells = Offline(tree, rate=8000, seed=99, bias=bias, bpm=240, cells_per_beat=4).cells(5000)
-    assert [(c.symbol, c.seam) for c in cells] == list(islice(walk(tree, bias, 99), 5000))
+    assert [(c.layers[0].symbol, c.layers[0].seam) for c in cells] == list(
+        islice(walk(tree, bias, 99), 5000)
+    )
 
 
 @settings(max_examples=10)
@@ -102,7 +104,9 @@ def test_a_reader_inside_a_cut_goes_to_the_root():
     machine = Offline(tree_of([0, 1, 2, 3]))
     machine.cells(3)
     machine.tree.unlink(write(machine.tree, [0, 1]))
-    assert [(cell.symbol, cell.seam) for cell in machine.cells(1)] == [(Symbol.KICK, True)]
+    assert [(cell.layers[0].symbol, cell.layers[0].seam) for cell in machine.cells(1)] == [
+        (Symbol.KICK, True)
+    ]
 
 
 def test_an_empty_tree_runs_the_grid_in_silence_until_something_is_written():
@@ -116,7 +120,9 @@ def test_the_walk_follows_the_tree_into_a_larger_arena():
     machine = Offline(tree_of([0, 1]))
     machine.cells(2)
     machine.tree.merge(write(machine.tree, [0, 1, 3]), random_tree(5000).motifs())
-    assert [(cell.symbol, cell.seam) for cell in machine.cells(1)] == [(Symbol.CRASH, False)]
+    assert [(cell.layers[0].symbol, cell.layers[0].seam) for cell in machine.cells(1)] == [
+        (Symbol.CRASH, False)
+    ]
 
 
 def test_going_home_waits_for_the_bar_line_unless_stopped():
@@ -127,7 +133,9 @@ def test_going_home_waits_for_the_bar_line_unless_stopped():
     machine.machine.playing = False
     machine.machine.go_home()
     machine.machine.playing = True
-    assert [(cell.symbol, cell.bar, cell.slot) for cell in machine.cells(1)] == [(0, 0, 0)]
+    assert [(cell.layers[0].symbol, cell.bar, cell.slot) for cell in machine.cells(1)] == [
+        (0, 0, 0)
+    ]
 
 
 def test_a_cued_deck_starts_at_the_bar_line_at_the_running_tempo_and_the_old_is_freed():

@@ -70,7 +70,7 @@ def test_each_hit_of_a_stem_begins_on_its_cell_of_the_walk(bpm, cells_per_beat, 
     expected = np.zeros(len(stem))
     for cell, (symbol, _) in enumerate(islice(walk(score.tree, 0, seed), 24)):
         if symbol == Symbol.COWBELL:
-            hit = table.voices[symbol].table[0, 0] * 0.5**0.5
+            hit = table.voice(0, symbol).table[0, 0] * 0.5**0.5
             start = int(cell * cell_s * rate + 0.5)
             expected[start : start + len(hit)] += hit
     assert abs(stem[:, 0] - expected).max() < 1e-5

@@ -36,9 +36,9 @@ async def test_a_switch_while_playing_waits_for_the_bar_line_and_keeps_the_tempo
         await player.press("s")
         await player.see("possibles · bridge")
         assert "200 bpm" in player.text
-        assert {cell.symbol for cell in trace.bars[-1]} == {Symbol.COWBELL}
+        assert {cell.layers[0].symbol for cell in trace.bars[-1]} == {Symbol.COWBELL}
         assert len(trace.bars[-2]) == 8
-        assert Symbol.COWBELL not in {cell.symbol for cell in trace.bars[-2]}
+        assert Symbol.COWBELL not in {cell.layers[0].symbol for cell in trace.bars[-2]}
         await player.press("]")
     assert find_score(None, "bridge").settings == Settings(bpm=77, bias=0.05)
     assert len(find_score(None, "verse").tree) == 2

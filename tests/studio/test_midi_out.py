@@ -51,8 +51,12 @@ def test_a_port_gets_the_notes_of_the_trace_12_clocks_an_eighth_and_every_note_o
         until(lambda: header["cells"] >= 20)
         rig.stop()
         messages, cells = gear.wait_for(STOP, 2), rig.machine.rings.cells_after(0)
-    heard = [GENERAL_MIDI[cell.symbol] for cell in cells if cell.symbol != 4 and not cell.muted]
-    assert any(cell.muted for cell in cells)
+    heard = [
+        GENERAL_MIDI[cell.layers[0].symbol]
+        for cell in cells
+        if cell.layers[0].symbol != 4 and not cell.layers[0].muted
+    ]
+    assert any(cell.layers[0].muted for cell in cells)
     assert notes(messages) == heard
     assert messages.count(CLOCK) == 12 * len(cells)
     assert not hanging(messages)

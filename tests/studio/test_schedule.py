@@ -4,13 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from possibles.engine.machine import Cell
+from possibles.engine.machine import Cell, Said
 from possibles.engine.preferences import Preferences
 from possibles.engine.studio.schedule import MidiSettings, Schedule
 from possibles.engine.tree import Symbol
 from support.jack import CLOCK, CONTINUE, START, STOP, hanging, notes
 
 AHEAD_S = 0.035
+
+
+def said(symbol=0, **fields):
+    voice = Symbol(symbol).word if symbol < Symbol.REST else None
+    return Said(1, 1, Symbol(symbol), False, False, voice, 100, None)._replace(**fields)
 
 
 class Bench:
@@ -41,8 +46,9 @@ class Bench:
         for symbol in symbols:
             self.number += 1
             bar, slot = divmod(self.count, 8)
-            place = self.number, 0, self.due_s, self.bpm, bar, 1, self.run, 1, slot
-            cell = Cell(*place, Symbol(symbol), False, muted, self.per_beat, 8)
+            place = self.number, 0, self.due_s, self.bpm, bar, 1, self.run, slot
+            layers = symbol if isinstance(symbol, tuple) else (said(symbol, muted=muted),)
+            cell = Cell(*place, self.per_beat, 8, layers)
             if awake:
                 self.wait(cell.due_s - AHEAD_S)
             self.schedule.add(cell, self.now_s)

@@ -162,7 +162,7 @@ def test_a_take_spans_going_home_and_a_change_of_session_but_not_a_broken_bar(fo
     desk.machine.load(desk.deck)
     desk.machine.cue(desk.deck)
     desk.play(3.6)
-    assert [cell.symbol for cell in desk.stretch().cells] == GROOVE * 2 + [2] * 8
+    assert [cell.layers[0].symbol for cell in desk.stretch().cells] == GROOVE * 2 + [2] * 8
     desk.set("cells_per_beat", 4)
     desk.play(3)
     stretch = desk.stretch()

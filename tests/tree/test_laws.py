@@ -42,7 +42,7 @@ def test_4_nothing_that_the_hand_does_makes_a_sound():
     machine = Offline(groove_and_fill(), playing=False)
     hand = Hand(machine.tree)
     writes = [lambda symbol=symbol: hand.write(symbol) for symbol in Symbol]
-    for act in (*writes, hand.heavier, hand.lighter, hand.lighter, hand.undo, hand.forget):
+    for act in (*writes, hand.heavier, hand.lighter, hand.lighter, hand.history.undo, hand.forget):
         act()
         assert not machine.seconds(0.1).any()
     assert machine.cells() == []
@@ -51,16 +51,16 @@ def test_4_nothing_that_the_hand_does_makes_a_sound():
 def test_5_a_leaf_costs_no_time():
     machine = Offline(tree_of([0, 1, 2]))
     cells = machine.cells(7)
-    assert [cell.symbol for cell in cells] == [0, 1, 2, 0, 1, 2, 0]
-    assert [cell.seam for cell in cells] == [True, False, False] * 2 + [True]
+    assert [cell.layers[0].symbol for cell in cells] == [0, 1, 2, 0, 1, 2, 0]
+    assert [cell.layers[0].seam for cell in cells] == [True, False, False] * 2 + [True]
     assert set(np.diff([cell.frame for cell in cells])) == {12_000}
 
 
 def test_6_a_branch_written_between_two_cells_is_in_the_next_menu():
     machine = Offline(groove_and_fill())
-    machine.tree.plant(machine.cells(8)[-1].node, Symbol.COWBELL)
+    machine.tree.plant(machine.cells(8)[-1].layers[0].node, Symbol.COWBELL)
     (ninth,) = machine.cells(1)
-    assert (ninth.symbol, ninth.seam) == (Symbol.COWBELL, False)
+    assert (ninth.layers[0].symbol, ninth.layers[0].seam) == (Symbol.COWBELL, False)
 
 
 def test_7_a_rest_is_drawn_like_a_sound_and_plays_nothing():
@@ -68,7 +68,7 @@ def test_7_a_rest_is_drawn_like_a_sound_and_plays_nothing():
     assert said[Symbol.REST] / 10_000 == pytest.approx(0.5, abs=0.02)
     machine = Offline(tree_of([4]))
     assert not machine.seconds(1).any()
-    assert [cell.symbol for cell in machine.cells()] == [Symbol.REST] * 4
+    assert [cell.layers[0].symbol for cell in machine.cells()] == [Symbol.REST] * 4
 
 
 @pytest.mark.parametrize(("bias", "gamma"), [(-1, 3), (-0.5, 2), (0, 1), (0.5, 0), (1, -1)])
@@ -89,8 +89,10 @@ def test_9_the_tree_persists_and_the_walk_does_not(tmp_path):
     write_score(score, path)
     assert path.read_bytes() == before
     walks = [Offline(read_score(path).tree, seed=None).cells(800) for _ in range(2)]
-    assert [cells[0].seam for cells in walks] == [True, True]
-    assert [cell.symbol for cell in walks[0]] != [cell.symbol for cell in walks[1]]
+    assert [cells[0].layers[0].seam for cells in walks] == [True, True]
+    assert [cell.layers[0].symbol for cell in walks[0]] != [
+        cell.layers[0].symbol for cell in walks[1]
+    ]
 
 
 async def test_10_bias_moves_the_edges_on_screen_and_never_the_weight_bars():

@@ -32,8 +32,8 @@ def sample_mark(instrument: Instrument, symbol: Symbol) -> str:
     """Whether a voice is a sample, or should be and is not. A built-in one has no mark."""
     if symbol not in SOUNDS or not (sample := instrument.get("sample", symbol)):
         return ""
-    voices = instrument.deck.voices
-    has_failed = voices and voices[symbol].sample == sample and voices[symbol].trouble
+    voice = instrument.deck.voice(0, symbol)
+    has_failed = voice and voice.sample == sample and voice.trouble
     return FALLEN_BACK if has_failed else SAMPLED
 
 

@@ -28,7 +28,7 @@ class TraceView(Canvas):
         slot_columns = min(max(room // (BARS * cells_per_bar), 2), WIDEST_SLOT)
         line = [ink(label, "text" if lane is None else lane.word, SOFT)]
         for slot, cell in self._slots(max(room // slot_columns, 1)):
-            if cell and cell.seam:
+            if cell and cell.layers[0].seam:
                 line.append(ink("┃"))
             else:
                 line.append(ink(" " if slot else "╎", strength=FAINT))
@@ -56,7 +56,7 @@ class TraceView(Canvas):
 
 def _face(cell: Cell | None, lane: Symbol | None, columns: int) -> tuple[str, str, float]:
     """A slot's text, hue and strength."""
-    symbol = cell.symbol if cell else None
+    symbol = cell.layers[0].symbol if cell else None
     if not cell:
         return " " if lane is None else "·", "text", FAINT / 2
     if symbol is Symbol.REST and lane in (None, LANES[-1]):
@@ -64,4 +64,4 @@ def _face(cell: Cell | None, lane: Symbol | None, columns: int) -> tuple[str, st
     if symbol is None or lane not in (None, symbol):
         return "·", "text", FAINT
     text = symbol.glyph if lane is None or columns < 2 else "▆" * columns
-    return text, symbol.word, FAINT if cell.muted else 1
+    return text, symbol.word, FAINT if cell.layers[0].muted else 1

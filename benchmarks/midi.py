@@ -77,7 +77,7 @@ def perform(folder, seconds, env, *flags):
 
 def lateness_s(cells, stamps, starts_s, length_s):
     """Of every clock, note-on and note-off, if each cell began at its `starts_s`."""
-    sounded = starts_s[[cell.layers[0].symbol < 4 and not cell.layers[0].muted for cell in cells]]
+    sounded = starts_s[[cell.layers[0].midi_note({}) is not None for cell in cells]]
     clocks = starts_s[:, None] + np.arange(CLOCKS_A_CELL) * length_s / CLOCKS_A_CELL
     late = []
     for status, due_s in ((0xF8, clocks.ravel()), (0x99, sounded), (0x89, sounded + length_s / 2)):

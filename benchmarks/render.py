@@ -15,8 +15,9 @@ from possibles.engine.render.describing import analyze_score
 from possibles.engine.render.performance import Performance
 from possibles.engine.render.rendering import render_audio
 from possibles.engine.render.survey import survey
-from possibles.engine.score import default_score
-from tests.support.trees import random_tree
+from possibles.engine.score import Score, Settings, default_score
+from tests.support.machines import layer_of
+from tests.support.trees import random_tree, tree_of
 
 from .keys import key_to_paint_s
 from .timing import best_s, compare, report
@@ -53,15 +54,20 @@ def race(name, ours, peer, repeats, at_least=None):
     compare(name, ours_s, "pedalboard", peer_s, at_least)
 
 
+def race_the_engine(name, score, bars, repeats, at_least):
+    """Returns the drums, which the peer is handed ready made, as it reads them fastest."""
+    performance = Performance(Bars(score, bars, SEED), RATE)
+    drums = [np.ascontiguousarray(block.T) for block in performance.blocks()]
+    assert drums[0].shape == (2, BLOCK_FRAMES)
+    effects = partial(exhaust, partial(pedalboard_blocks, drums))
+    race(name, partial(exhaust, performance.blocks), effects, repeats, at_least)
+    return drums
+
+
 def against_pedalboard(folder):
     score = default_score()
     for size, bars, repeats in SIZES:
-        performance = Performance(Bars(score, bars, SEED), RATE)
-        # The peer is handed the drums ready made, in the layout that it reads fastest.
-        drums = [np.ascontiguousarray(block.T) for block in performance.blocks()]
-        assert drums[0].shape == (2, BLOCK_FRAMES)
-        effects = partial(exhaust, partial(pedalboard_blocks, drums))
-        race(f"the engine alone, {size}", partial(exhaust, performance.blocks), effects, repeats, 4)
+        drums = race_the_engine(f"the engine alone, {size}", score, bars, repeats, 4)
         for suffix, raw, target in (
             (".wav", True, 3),
             (".wav", False, None),
@@ -71,6 +77,24 @@ def against_pedalboard(folder):
             ours = partial(render_audio, score, path, bars=bars, seed=SEED, raw=raw, force=True)
             peer = partial(pedalboard_file, drums, folder / f"peer{suffix}")
             race(f"render{' --raw' * raw} to {suffix}, {size}", ours, peer, repeats, target)
+
+
+def four_layers():
+    """Sixteenths at 124 bpm: a house beat, under a ride that rings for three seconds."""
+    parts = {
+        ("kick",): [0, 4, 4, 4],
+        ("clap", "snare"): [4, 4, 4, 4, 0, 4, 4, 1],
+        ("hat", "open_hat"): [0, 0, 1, 4],
+        ("ride", "shaker", "low_conga"): [0, 1, 1, 2],
+    }
+    layers = tuple(layer_of(*voices) for voices in parts)
+    settings = Settings(bpm=124, cells_per_beat=4, cells_per_bar=16, layers=layers)
+    return Score(map(tree_of, parts.values()), settings)
+
+
+def layers_against_pedalboard():
+    for size, bars, repeats in SIZES:
+        race_the_engine(f"four layers, {size}", four_layers(), bars, repeats, 6)
 
 
 def growth(name, small, large):
@@ -113,6 +137,7 @@ def keys_under_the_panel():
 def main():
     with tempfile.TemporaryDirectory() as folder:
         against_pedalboard(Path(folder))
+        layers_against_pedalboard()
         linearity(Path(folder))
     keys_under_the_panel()
 

@@ -126,7 +126,7 @@ class Machine:
     def tune(self, rate: int) -> None:
         """Make ready to sound at `rate`. Until the first time, callers get silence."""
         with self._tuning:
-            if rate == self.rate:
+            if rate == self.rate == self._wanted_rate:
                 return
             if not MIN_RATE <= rate <= MAX_RATE:
                 raise PossiblesError(f"a sample rate runs from {MIN_RATE} to {MAX_RATE} Hz")

@@ -64,12 +64,12 @@ def test_a_crash_fades_the_one_before_over_3_ms_from_its_own_frame(rate):
 
 
 @pytest.mark.parametrize("voice", range(CRASH))
-def test_the_other_voices_layer(voice):
+def test_the_other_voices_overlap(voice):
     hits = [(100 * n, voice, steady(0.1, 1)) for n in range(5)]
     assert Rig(pan=-1).play(0.1, hits)[0, -1] == pytest.approx(0.5)
 
 
-def test_past_24_layers_the_oldest_fades_out():
+def test_past_24_hits_the_oldest_fades_out():
     table = 0.01 * np.minimum(1, np.arange(10 * RATE, dtype=np.float32) / 480)
     hits = [(round(n * 0.062 * RATE), 0, table) for n in range(100)]
     out = Rig(pan=-1).play(6.5, hits)[0]

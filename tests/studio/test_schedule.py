@@ -189,3 +189,20 @@ def test_however_soon_play_follows_stop_every_cell_is_sent_whole(runs):
     assert bench.messages.count(CLOCK) == sum(len(run[0]) * 24 // run[2] for run in runs)
     assert bench.messages.count(STOP) == len(runs)
     assert not hanging(bench.messages)
+
+
+def test_every_layer_sends_its_strips_note_or_the_configs_or_its_voices_at_its_velocity():
+    bench = Bench(notes={"hat": 22, "clap": 30})
+    own, by_config = said(voice="clap", note=0, velocity=1), said(voice="hat", velocity=127)
+    bench.play((own, by_config, said(voice="ride"), said(muted=True)))
+    bench.stop()
+    ons = [message[1:] for message in bench.messages if message[0] == 0x99]
+    assert ons == [(0, 1), (22, 127), (51, 100)]
+    assert not hanging(bench.messages)
+
+
+def test_two_layers_on_one_note_send_it_once_as_the_louder():
+    bench = Bench()
+    bench.play((said(velocity=40), said(1, note=36, velocity=90), said(velocity=127, muted=True)))
+    bench.stop()
+    assert [m for m in bench.messages if m[0] < 0xF0] == [(0x99, 36, 90), (0x89, 36, 0)]

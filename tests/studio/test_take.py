@@ -11,11 +11,12 @@ import soundfile
 
 from possibles.engine.machine import Deck, Machine, Ticket
 from possibles.engine.preferences import Preferences
-from possibles.engine.score import Score, Settings
+from possibles.engine.score import Layer, Score, Settings, Strip
 from possibles.engine.studio import take
 from possibles.engine.studio.stretch import last_stretch
 from possibles.engine.studio.take import Takes
 from support.components import RATE, onsets, said, until
+from support.machines import arrange
 from support.screens import playing
 from support.trees import GROOVE, tree_of
 
@@ -80,6 +81,31 @@ def test_wav_and_midi_line_up_through_a_mute_and_a_change_of_tempo(folder):
     loudness = pyloudnorm.Meter(rate, filter_class="DeMan").integrated_loudness(samples)
     assert loudness == pytest.approx(-18, abs=0.1) or np.abs(samples).max() > 0.999
     assert said() == [f"Kept 3 bars (7 s) as {wav} and .mid"]
+
+
+def test_each_layer_has_a_named_track_through_changes_of_layers_and_a_cue(folder):
+    desk = Desk(folder, [0, 4], cells_per_bar=4)
+    desk.play(0.3)
+    hats = Layer("hats", (Strip(voice="hat", velocity=55), Strip(voice="ride", note=59)))
+    arrange(desk.deck, (tree_of([0, 1, 4, 4]), hats), 0)
+    desk.machine.load(desk.deck)
+    desk.play(1.6)
+    arrange(desk.deck, 1)
+    desk.play(1)
+    deck = Deck(Score(tree_of([1, 4]), Settings(cells_per_bar=4, layers=(Layer("next"),))))
+    desk.machine.load(deck)
+    desk.machine.cue(deck)
+    desk.play(1.2)
+    found = {}
+    for track in mido.MidiFile(desk.keep()[0]).tracks[1:]:
+        cells = np.cumsum([message.time for message in track]) / 240
+        pairs = zip(cells, track, strict=True)
+        found[track.name] = [(at, m.note, m.velocity) for at, m in pairs if m.type == "note_on"]
+    assert found == {
+        "drums": [(at, 36, 100) for at in range(0, 12, 2)],
+        "hats": [(4, 42, 55), (5, 59, 100)],
+        "next": [(12, 38, 100), (14, 38, 100)],
+    }
 
 
 def test_a_take_is_the_last_two_minutes_and_pressing_twice_replaces_nothing(folder, monkeypatch):

@@ -11,6 +11,7 @@ from possibles.engine.score import default_score
 from possibles.engine.tree import Symbol, Tree, walk
 from possibles.engine.tree.odds import percent, statistics
 from possibles.engine.tree.walk import draw
+from support.machines import among_others, spoken
 from support.trees import COWBELL_FILL, CRASH_FILL, GROOVE, groove_and_fill, trees, weights
 
 # By bias: the shares of the groove, the cowbell fill, the crash fill and of rests, with tolerances.
@@ -42,6 +43,12 @@ def test_the_generator_is_mulberry32():
 def test_seed_7_gives_the_published_cells():
     said = [symbol for symbol, _ in islice(walk(groove_and_fill(), 0, 7), 24)]
     assert said == GROOVE + GROOVE + COWBELL_FILL
+
+
+@pytest.mark.parametrize("layer", range(4))
+def test_each_layer_gives_them_where_the_seed_and_its_place_add_up_to_7(layer):
+    cells = among_others(groove_and_fill(), layer, seed=7 - layer).cells(24)
+    assert spoken(cells, layer) == GROOVE + GROOVE + COWBELL_FILL
 
 
 @pytest.mark.parametrize("seed", [0, 11, 2**32 - 1])

@@ -30,7 +30,7 @@ def command(path: Path | None, session: str | None, **routing: Any) -> None:
     asked, said, ended = options.checked_routing(routing), "", threading.Event()
     options.check_one_score(path, session)
     opened = ReadOnlySession(session, path)
-    if not len(opened.score.tree):
+    if not opened.score.motifs:
         options.say("Nothing written: the machine walks an empty tree.")
     on_termination(ended.set)
     with options.sounding(), closing(Instrument(opened, asked, read_preferences())) as instrument:

@@ -16,3 +16,9 @@ def bar_text(share: float, columns: int) -> str:
     """The filled part of a bar, to half a column."""
     whole, half = divmod(round(2 * columns * share), 2)
     return "━" * whole + "╸" * half
+
+
+def ruler(cells: range, cells_per_beat: int, cells_per_bar: int) -> list[str]:
+    """A mark for each cell, counted from 0: the last digit of each beat's number, and dots."""
+    places = (divmod(cell % cells_per_bar, cells_per_beat) for cell in cells)
+    return ["." if between else str((beat + 1) % 10) for beat, between in places]

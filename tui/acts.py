@@ -1,7 +1,7 @@
 """What a person can do at the screen, by name. Keys, controls, help and the palette read this."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from ..engine.instrument import Command
@@ -25,11 +25,16 @@ class Act:
     keys: tuple[str, ...] = ()
     command: Command | None = None
     dialog: str = ""  # the module and the function that open it
+    strip: Symbol | None = None  # whose name, in the focused layer, takes the title's {}
 
     @property
     def in_teaser(self) -> bool:
         """Whether a narrow window offers it."""
         return self.name.startswith(IN_TEASER)
+
+    def as_edit(self) -> "Act":
+        """Bias and tempo are played, and not undone, unless it is their fader that is moved."""
+        return replace(self, command=self.command and self.command._replace(is_edit=True))
 
 
 def setting_name(name: str, sound: Symbol | None) -> str:
@@ -37,8 +42,16 @@ def setting_name(name: str, sound: Symbol | None) -> str:
     return name if sound is None else f"{sound.word}_{name}"
 
 
-def _act(name: str, title: str, group: Group, keys: str, command: Command | None = None) -> Act:
-    return Act(name, title, group, tuple(keys.split()), command or Command(name))
+def _act(
+    name: str,
+    title: str,
+    group: Group,
+    keys: str,
+    command: Command | None = None,
+    strip: Symbol | None = None,
+) -> Act:
+    command = (command or Command(name))._replace(is_edit=group is MIX)
+    return Act(name, title, group, tuple(keys.split()), command, strip=strip)
 
 
 def _dialog(name: str, title: str, keys: str, dialog: str, group: Group = OTHER) -> Act:
@@ -62,9 +75,9 @@ def _steps(
             ("up", "down"), words, keys.split(" "), (1, -1), strict=True
         ):
             nudge = Command(command, sign * step, is_step=True)
-            yield _act(f"{stem}_{way}{suffix}", f"{title} {word}{by}", group, key, nudge)
+            yield _act(f"{stem}_{way}{suffix}", f"{title} {word}{by}", group, key, nudge, sound)
     reset = Command(command, Settings().get(name, sound))
-    yield _act(f"{stem}_reset", f"{title} to its default", group, reset_keys, reset)
+    yield _act(f"{stem}_reset", f"{title} to its default", group, reset_keys, reset, sound)
 
 
 def _acts() -> Iterator[Act]:
@@ -76,9 +89,19 @@ def _acts() -> Iterator[Act]:
 
     for symbol, key in zip(Symbol, "asdfg", strict=True):
         write = Command("write", symbol)
-        yield _act(f"write_{symbol.word}", f"Write {symbol.word}", WRITE, key, write)
+        yield _act(f"write_{symbol.word}", "Write {}", WRITE, key, write, symbol)
     yield _act("heavier", "Heavier", WRITE, "p +")
     yield _act("lighter", "Lighter", WRITE, "o -")
+    yield _act(
+        "phrase_heavier", "Make the whole phrase heavier", WRITE, "P", Command("weigh_phrase", 1)
+    )
+    yield _act(
+        "phrase_lighter", "Make the whole phrase lighter", WRITE, "O", Command("weigh_phrase", -1)
+    )
+    yield _act("change", "Change this cell", WRITE, "e")
+    yield _act("vary", "Vary the phrase at this cell", WRITE, "y")
+    yield _act("insert", "Insert a cell after this one", WRITE, "n")
+    yield _act("delete", "Delete this cell", WRITE, "delete")
     yield _act("step_back", "Step back", WRITE, "backspace")
     yield _act("undo", "Undo", WRITE, "u")
     yield _act("redo", "Redo", WRITE, "ctrl+r")
@@ -86,25 +109,44 @@ def _acts() -> Iterator[Act]:
     yield _act("graft", "Graft the copy here", WRITE, "v")
     yield _act("forget", "Forget the tree", WRITE, "x")
 
-    yield _act("move_in", "Into the first branch", MOVE, "l")
+    yield _act("move_in", "Into the heaviest branch", MOVE, "l")
     yield _act("move_out", "To the parent", MOVE, "h")
     for what, down, up in ("sibling", "", ""), ("row", "j", "k"), ("fork", "pagedown", "pageup"):
         yield _act(f"next_{what}", f"Next {what}", MOVE, down, Command(f"move_{what}", 1))
         yield _act(f"previous_{what}", f"Previous {what}", MOVE, up, Command(f"move_{what}", -1))
     yield _act("fold", "Fold or unfold", MOVE, "enter")
     yield _act("root", "To the root", MOVE, "escape", Command("point", ROOT))
+    yield _act("last_phrase", "To the phrase just heard", MOVE, ";")
+    yield _act("runs", "A row for each run, or each motif", OTHER, "w")
+
+    yield _act("next_layer", "Next layer", MOVE, "J shift+down", Command("focus_layer", 1))
+    yield _act("previous_layer", "Previous layer", MOVE, "K shift+up", Command("focus_layer", -1))
+    yield _dialog("new_layer", "New layer", "N", "layers.new")
+    yield _dialog("rename_layer", "Rename the layer", "", "layers.rename")
+    yield _act("copy_layer", "Copy the layer", WRITE, "")
+    yield _act("remove_layer", "Remove the layer", WRITE, "")
+    yield _dialog("voices", "Choose a strip's voice, velocity or note", "V", "layers.voices")
+    yield _dialog("layer_bias", "Give the layer its own bias", "", "layers.bias")
+    for word, way, key in ("up", 1, ")"), ("down", -1, "("):
+        yield _act(
+            f"move_layer_{word}", f"Move the layer {word}", WRITE, "", Command("move_layer", -way)
+        )
+        lean = Command("layer_bias", 0.05 * way, is_step=True)
+        yield _act(f"layer_bias_{word}", f"The layer's own bias {word}", PLAY, key, lean)
+    yield _act("mute_layer", "Mute the layer", MIX, "m", Command("mute"))
 
     steps = {"": (FADER_STEP, " ")}
     for sound in SOUNDS:
         mute = Command(strip_command("mute", sound))
-        yield _act(f"mute_{sound.word}", f"Mute {sound.word}", MIX, str(sound + 1), mute)
+        yield _act(f"mute_{sound.word}", "Mute {}", MIX, str(sound + 1), mute, sound)
     for sound in SOUNDS:
-        yield from _steps("gain", f"{sound.word.title()} level", MIX, steps, sound=sound)
-        yield from _steps("pan", f"{sound.word.title()} pan", MIX, steps, sound=sound)
+        yield from _steps("gain", "{} level", MIX, steps, sound=sound)
+        yield from _steps("pan", "{} pan", MIX, steps, sound=sound)
     for name, label in MASTER_LABELS.items():
         yield from _steps(name, label.title(), MIX, steps)
 
     yield _dialog("open", "Switch session or load a file", "ctrl+o", "files.load")
+    yield _dialog("new", "New empty score", "ctrl+n", "choices.new")
     yield _dialog("save", "Save to a file", "ctrl+s", "files.save")
     yield _act("take_over", "Take over from the other window", OTHER, "t")
     for n in CUE_KEYS:

@@ -66,19 +66,20 @@ class Possibles(BaseApp):
             return self.do("quit_now")
         while not instrument.is_playing and time.monotonic() < instrument.opening_s + OPENING_S:
             await asyncio.sleep(OPENING_POLL_S)  # the key is meant for the session that is coming
+        act = ACTS.get(name or "")
         if isinstance(self.screen, Dialog):
-            if await self.screen.take(event, name) or (
-                name and ACTS[name].group not in (PLAY, MIX)
-            ):
+            if await self.screen.take(event, name) or (act and act.group not in (PLAY, MIX)):
                 return None
+        elif instrument.awaiting and event.key == "escape":
+            return self.send(None)
         elif event.key in ("tab", "shift+tab"):
             (self.surface.focus_next if event.key == "tab" else self.surface.focus_previous)()
         elif isinstance(self.focused, Canvas) and event.key in self.focused.arrows:
-            name = self.focused.arrows[event.key]
+            act = ACTS[self.focused.arrows[event.key]].as_edit()
         elif not name and (hint := self.keymap.hint(event)):
             instrument.say(hint)
-        if name and self.offers(ACTS[name]):
-            self.perform(ACTS[name], Message().time - event.time)  # its clock is not the engine's
+        if act and self.offers(act):
+            self.perform(act, Message().time - event.time)  # its clock is not the engine's
         return None
 
     async def _keep_time(self) -> None:

@@ -17,6 +17,7 @@ from textual.screen import Screen
 from ..engine import notices, threads
 from ..engine.instrument import Command, Instrument
 from ..engine.preferences import mistake
+from ..engine.score.faces import faces
 from .acts import ACTS, MIX, MOVE, WRITE, Act
 from .inks import THEMES, Inks
 from .keymap import Keymap
@@ -57,15 +58,23 @@ class BaseApp(App[None], Guarded):
         instrument = self.instrument
         instrument.do(act.command, time.monotonic() - age_s)
         is_silent = act.group in (WRITE, MOVE, MIX) and not instrument.has_played
-        if is_silent and not (instrument.question or instrument.message):
+        if is_silent and not (instrument.question or instrument.message or instrument.awaiting):
             # Until the machine has run, a press that made no sound could be taken for a fault.
             play = self.keymap.key("play")
-            instrument.say(f'"{act.title}" makes no sound. Only Play does: press {play}.')
+            instrument.say(f'"{self.title_of(act)}" makes no sound. Only Play does: press {play}.')
         self.woken.set()
 
     def do(self, name: str, value: object = None) -> None:
-        self.instrument.do(Command(name, value))
+        self.send(Command(name, value))
+
+    def send(self, command: Command | None) -> None:
+        self.instrument.do(command)
         self.woken.set()
+
+    def title_of(self, act: Act) -> str:
+        if act.strip is None:
+            return act.title
+        return act.title.format(faces(self.instrument.editor.layer)[act.strip].label).capitalize()
 
     def offers(self, act: Act) -> bool:
         return act.in_teaser or not self.is_teaser

@@ -7,6 +7,8 @@ from rich.style import Style
 from textual.color import Color
 from textual.theme import Theme
 
+from ..dsp.voices import VOICES
+
 THEMES = (
     Theme(
         "dark",
@@ -37,11 +39,8 @@ THEMES = (
 )
 
 # On a dark ground, on a light one, and among the terminal's own sixteen.
-HUES = {
-    "kick": ("#e0a43c", "#a86400", "yellow"),
-    "snare": ("#e8e2d0", "#4a463c", "default"),
-    "cowbell": ("#5ad1a5", "#0b7a55", "green"),
-    "crash": ("#b8c6ff", "#3f51c4", "cyan"),
+HUES: dict[str, tuple[str, ...]] = {
+    **{name: tuple(voice.colours) for name, voice in VOICES.items()},
     "rest": ("#9298a4", "#676c76", "default"),
     "finger": ("#ffbe3d", "#b35c00", "yellow"),
     "good": ("#5ad1a5", "#0b7a55", "green"),
@@ -53,6 +52,8 @@ SOFT, FAINT = 0.62, 0.32
 GROUNDS = {
     "finger": ("finger", 0.13, Style(bold=True)),
     "menu": ("text", 0.15, Style(underline=True)),
+    "ring": ("text", 0.28, Style(underline=True, bold=True)),
+    "cursor": ("finger", 1.0, Style(reverse=True)),
     "button": ("text", 0.1, Style()),
     "focus": ("finger", 0.24, Style(reverse=True)),
 }
@@ -82,6 +83,10 @@ class Inks:
             self._theme.background or ("#121212" if self._theme.dark else "#efefef")
         )
         ink = ground.blend(self._colour(hue), strength)
+        if on == "cursor":
+            return Style(
+                color=ground.rich_color, bgcolor=self._colour("finger").rich_color, bold=True
+            )
         if on:
             tint, share, _ = GROUNDS[on]  # among 256 colours, a faint amber comes out red
             ground = ground.blend(self._colour(tint if self._has_true_colour else "text"), share)

@@ -16,7 +16,9 @@ LATIN_KEYS = str.maketrans(
     "йцукенгшщзфывапролдячсмить" + "ςερτυθιοπασδφγηξκλζχψωβνμ" + "קראטוןםפשדגכעיחלךזסבהנמצ",
     "qwertyuiopasdfghjklzxcvbnm" + "wertyuiopasdfghjklzxcvbnm" + "ertyuiopasdfghjklzxcvbnm",
 )
-SHORT_NAMES = {"escape": "esc", "pagedown": "pgdn", "pageup": "pgup"}
+# Keys that a config may have taken while they had no act. Their acts give way without a word.
+YIELDING = {*"JKNmweynPO;TLVR()", "shift+down", "shift+up", "delete", "ctrl+n"}
+SHORT_NAMES = {"escape": "esc", "pagedown": "pgdn", "pageup": "pgup", "delete": "del"}
 
 
 class Keymap:
@@ -32,7 +34,9 @@ class Keymap:
         self._keys: dict[str, list[str]] = {}
         for key, name in self._acts.items():
             self._keys.setdefault(name, []).append(SHORT_NAMES.get(key, key))
-        if lost := [name for name in kept.values() if name not in self._keys]:
+        if lost := [
+            name for key, name in kept.items() if name not in self._keys and key not in YIELDING
+        ]:
             self.mistakes.append(f"no key is left for {', '.join(dict.fromkeys(lost))}; give one")
 
     def act(self, event: events.Key) -> str | None:

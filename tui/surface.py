@@ -5,6 +5,7 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widget import Widget
 
+from ..engine.score import MAX_LAYERS
 from .acts import MASTER_LABELS
 from .base import Part
 from .widgets.buttons import PlayButton, WeighButton
@@ -17,7 +18,7 @@ from .widgets.outline import OutlineView
 from .widgets.sound import SoundPanel
 from .widgets.status import StatusLines
 from .widgets.strips import Strips
-from .widgets.title import Title
+from .widgets.title import CueKeys, Title
 from .widgets.trace import TraceView
 
 TEASER_COLUMNS, TEASER_LINES = 60, 12
@@ -37,6 +38,7 @@ class Surface(Screen[None], Part):
         self.fit(*self.app.size)
         with Panel(id="header"):
             yield from (Title(), PlayButton(), TempoFader(), BiasFader())
+        yield CueKeys()
         with Panel(id="middle"):
             yield _titled(OutlineView(), "tree")
             yield _titled(SoundPanel(), "sound")
@@ -52,7 +54,7 @@ class Surface(Screen[None], Part):
         yield from (Invitation(), StatusLines(), Hints())
 
     def on_mount(self) -> None:
-        self._canvases = list(self.query(Canvas))
+        self._canvases, self._strips = list(self.query(Canvas)), self.query_one(Strips)
         self.focus_tree()
 
     def on_resize(self, event: events.Resize) -> None:
@@ -80,10 +82,18 @@ class Surface(Screen[None], Part):
     def redraw(self) -> None:
         if not self._canvases:  # not mounted yet
             return
-        if not (isinstance(self.focused, Canvas) and self.focused.columns):  # it was put away
-            self.focus_tree()
-        if self.instrument.sound.is_open != self.has_class("describing"):
-            self.toggle_class("describing")
+        instrument, layers = self.instrument, len(self.instrument.score.trees)
+        classes = {f"layers-{n}": n == layers for n in range(2, MAX_LAYERS + 1)}
+        classes |= {"describing": instrument.sound.is_open, "cues": bool(instrument.cues)}
+        classes["runs"] = instrument.editor.by_runs
+        if any(self.has_class(name) != is_on for name, is_on in classes.items()):
+            self.update_classes(classes)
+        focused = self.focused
+        if not (
+            isinstance(focused, Canvas) and all(n.display for n in focused.ancestors_with_self)
+        ):
+            self.focus_tree()  # it was put away
+        self._strips.retitle()
         for canvas in self._canvases:
             canvas.redraw()
 

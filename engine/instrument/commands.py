@@ -16,25 +16,33 @@ SWITCH = (0, 1)
 class Command(NamedTuple):
     name: str
     value: Any = None  # for a switch, None toggles it
+    layer: int | None = None  # from 0. For a setting that only layers have, None is the focused one
     is_step: bool = False  # the value is added to the present one
+    is_edit: bool = False  # a setting's move goes into the undo history
     is_confirmed: bool = False  # it need not ask
 
 
 @dataclass(frozen=True)
 class Rule:
-    run: Callable[[Core, Any], object]  # is given the command's value
+    run: Callable[[Core, Command], object]
     is_remote: bool = False  # a controller may send it: it performs, and touches no tree or file
     range: tuple[float, float] | None = None
-    read: Callable[[Core], Any] = lambda _: None  # the present value, if it has a range
+    read: Callable[[Core, int | None], Any] = lambda *_: None  # its present value, in a layer
     asks: Callable[[Core], str | None] = lambda _: None  # its question, if it needs one now
+    awaits: str = ""  # without a value it takes the next symbol to be written, and asks so
+
+
+def strip_command(name: str, symbol: int | None) -> str:
+    return name if symbol is None else f"strip/{symbol + 1}/{name}"
 
 
 def _setting(name: str, symbol: int | None = None, *, is_remote: bool = True) -> Rule:
-    def run(core: Core, value: Any) -> None:
-        core.set(name, bool(value) if name == "mute" else value, symbol)
+    def run(core: Core, command: Command) -> None:
+        value = bool(command.value) if name == "mute" else command.value
+        core.set(name, value, symbol, command.layer, is_edit=command.is_edit or not is_remote)
 
     limits = SWITCH if name == "mute" else RANGES.get(name)
-    return Rule(run, is_remote, limits, lambda core: core.get(name, symbol))
+    return Rule(run, is_remote, limits, lambda core, layer: core.get(name, symbol, layer))
 
 
 def _for_each_strip_and_key() -> Iterator[tuple[str, Rule]]:
@@ -42,56 +50,83 @@ def _for_each_strip_and_key() -> Iterator[tuple[str, Rule]]:
         return Rule(lambda core, _: core.cue(key), is_remote=True)
 
     for sound in SOUNDS:
-        for name in ("gain", "pan", "mute", "sample"):
-            yield strip_command(name, sound), _setting(name, sound, is_remote=name != "sample")
+        for name in ("gain", "pan", "mute"):
+            yield strip_command(name, sound), _setting(name, sound)
+        for name in ("sample", "voice", "velocity", "note"):
+            yield strip_command(name, sound), _setting(name, sound, is_remote=False)
     yield from ((f"cue_{key}", cue(key)) for key in CUE_KEYS)
 
 
-def strip_command(name: str, symbol: int | None) -> str:
-    return name if symbol is None else f"strip/{symbol + 1}/{name}"
-
-
-def _asks_to_cut(core: Core) -> str | None:
-    going = core.editor.hand.lighter_cuts
-    return f"Cut this branch, {counted(going, 'motif')}?" if going else None
-
-
-def _asks_to_forget(core: Core) -> str | None:
-    going = len(core.editor.tree)
-    return f"Forget the whole tree, {counted(going, 'motif')}?" if going else None
+def _if_any(text: str, count: Callable[[Core], int]) -> Callable[[Core], str | None]:
+    return lambda core: f"{text}, {counted(n, 'motif')}?" if (n := count(core)) else None
 
 
 COMMANDS: dict[str, Rule] = {
-    **{name: _setting(name) for name in ("bias", "bpm", "master", "drive", "glue", "reverb")},
-    **{name: _setting(name, is_remote=False) for name in ("cells_per_beat", "cells_per_bar")},
+    # Performing
+    **{n: _setting(n) for n in ("bias", "bpm", "master", "drive", "glue", "reverb", "mute")},
     **dict(_for_each_strip_and_key()),
-    "playing": Rule(lambda c, on: c.play(bool(on)), True, SWITCH, lambda c: c.is_playing),
-    "play": Rule(lambda c, _: c.play(not c.is_playing), is_remote=True),
-    "go_home": Rule(lambda c, _: c.go_home(), is_remote=True),
-    "take": Rule(lambda c, _: c.say(c.rig.takes.keep()), is_remote=True),
-    "write": Rule(lambda c, symbol: c.editor.write(symbol)),
-    "heavier": Rule(lambda c, _: c.editor.heavier()),
-    "lighter": Rule(lambda c, _: c.editor.lighter(), asks=_asks_to_cut),
-    "step_back": Rule(lambda c, _: c.editor.hand.step_back()),
-    "undo": Rule(lambda c, _: c.editor.undo()),
-    "redo": Rule(lambda c, _: c.editor.redo()),
-    "copy": Rule(lambda c, _: c.editor.copy()),
-    "graft": Rule(lambda c, _: c.editor.graft()),
-    "forget": Rule(lambda c, _: c.editor.forget(), asks=_asks_to_forget),
-    "point": Rule(lambda c, node: c.editor.point(node)),
-    "move_in": Rule(lambda c, _: c.editor.move_in()),
-    "move_out": Rule(lambda c, _: c.editor.move_out()),
-    "move_sibling": Rule(lambda c, way: c.editor.move_sibling(way)),
-    "move_row": Rule(lambda c, way: c.editor.move_row(way)),
-    "move_fork": Rule(lambda c, way: c.editor.move_fork(way)),
-    "fold": Rule(lambda c, _: c.editor.fold()),
-    "open": Rule(Core.open),
-    "take_over": Rule(lambda c, _: c.take_over()),
-    "assign": Rule(lambda c, key: c.assign(key, c.session.name)),
-    "assign_other": Rule(lambda c, key_and_name: c.assign(*key_and_name)),
-    "sound_panel": Rule(lambda c, _: c.sound.toggle()),
-    "pin": Rule(lambda c, _: c.sound.pin(c.score)),
-    "prefer": Rule(lambda c, name_and_value: c.rig.prefer(*name_and_value)),
-    "quit": Rule(lambda c, _: c.quit(), asks=lambda c: "Quit while playing?" * c.is_playing),
-    "quit_now": Rule(lambda c, _: c.quit()),
+    "playing": Rule(lambda i, c: i.play(bool(c.value)), True, SWITCH, lambda i, _: i.is_playing),
+    "play": Rule(lambda i, _: i.play(not i.is_playing), is_remote=True),
+    "go_home": Rule(lambda i, _: i.go_home(), is_remote=True),
+    "take": Rule(lambda i, _: i.keep_take(), is_remote=True),
+    # Writing
+    "write": Rule(lambda i, c: i.editor.write(c.value)),
+    "change": Rule(lambda i, c: i.editor.hand.change(c.value), awaits="Change this cell to"),
+    "vary": Rule(lambda i, c: i.editor.vary(c.value), awaits="Vary this cell with"),
+    "insert": Rule(lambda i, c: i.editor.hand.insert(c.value), awaits="After this cell, insert"),
+    "delete": Rule(
+        lambda i, _: i.editor.delete(),
+        asks=_if_any("Cut this branch", lambda i: i.editor.hand.delete_cuts),
+    ),
+    "heavier": Rule(lambda i, _: i.editor.hand.heavier()),
+    "lighter": Rule(
+        lambda i, _: i.editor.lighter(),
+        asks=_if_any("Cut this branch", lambda i: i.editor.hand.lighter_cuts),
+    ),
+    "weigh_phrase": Rule(lambda i, c: i.editor.hand.weigh_phrase(c.value)),
+    "step_back": Rule(lambda i, _: i.editor.hand.step_back()),
+    "undo": Rule(lambda i, _: i.editor.undo()),
+    "redo": Rule(lambda i, _: i.editor.undo(forward=True)),
+    "copy": Rule(lambda i, _: i.editor.copy()),
+    "graft": Rule(lambda i, _: i.editor.graft()),
+    "forget": Rule(
+        lambda i, _: i.editor.forget(),
+        asks=_if_any("Forget the whole tree", lambda i: len(i.editor.tree)),
+    ),
+    # Layers and the grid
+    "add_layer": Rule(lambda i, c: i.editor.add_layer(c.value)),
+    "copy_layer": Rule(lambda i, _: i.editor.copy_layer()),
+    "remove_layer": Rule(
+        lambda i, _: i.editor.remove_layer(),
+        asks=_if_any("Remove this layer", lambda i: len(i.editor.tree) * (len(i.score.trees) > 1)),
+    ),
+    "move_layer": Rule(lambda i, c: i.editor.move_layer(c.value)),
+    "layer_bias": Rule(
+        lambda i, c: i.set("bias", c.value, None, i.editor.focus),
+        read=lambda i, _: i.settings.bias_of(i.editor.focus),
+    ),
+    "name": _setting("name", is_remote=False),
+    "strip": Rule(lambda i, c: i.editor.edit_strip(*c.value)),
+    "grid": Rule(lambda i, c: i.editor.set_grid(*c.value)),
+    # Moving
+    "point": Rule(lambda i, c: i.editor.point(c.value, c.layer)),
+    "last_phrase": Rule(lambda i, _: i.point_at_last_phrase()),
+    "move_in": Rule(lambda i, _: i.editor.move_in()),
+    "move_out": Rule(lambda i, _: i.editor.move_out()),
+    "move_sibling": Rule(lambda i, c: i.editor.move_sibling(c.value)),
+    "move_row": Rule(lambda i, c: i.editor.move_row(c.value)),
+    "move_fork": Rule(lambda i, c: i.editor.move_fork(c.value)),
+    "focus_layer": Rule(lambda i, c: i.editor.move_layer_focus(c.value)),
+    "fold": Rule(lambda i, _: i.editor.fold()),
+    "runs": Rule(lambda i, _: i.editor.toggle_runs()),
+    # The rest
+    "open": Rule(lambda i, c: i.open(c.value)),
+    "take_over": Rule(lambda i, _: i.take_over()),
+    "assign": Rule(lambda i, c: i.assign(c.value, i.session.name)),
+    "assign_other": Rule(lambda i, c: i.assign(*c.value)),
+    "sound_panel": Rule(lambda i, _: i.sound.toggle()),
+    "pin": Rule(lambda i, _: i.sound.pin(i.score)),
+    "prefer": Rule(lambda i, c: i.rig.prefer(*c.value)),
+    "quit": Rule(lambda i, _: i.quit(), asks=lambda i: "Quit while playing?" * i.is_playing),
+    "quit_now": Rule(lambda i, _: i.quit()),
 }

@@ -10,7 +10,7 @@ from ..machine import Deck
 from ..preferences import Preferences
 from ..score import Score, Settings
 from ..sessions import Session, assign_cue, cues
-from ..tree import ROOT
+from ..tree import ROOT, Tree
 from .editor import Editor
 from .figures import Figures
 from .opening import Target, open_target
@@ -30,7 +30,7 @@ class Core:
         self.rig = Rig(deck, session.name, routing, preferences)
         self.machine = self.rig.machine
         self.switch = Switch(self.machine, Loaded(session, deck), self.wake)
-        self.trace, self.editor = Trace(self.machine.rings), Editor(session, self.say)
+        self.trace, self.editor = Trace(self.machine.rings), self._new_editor()
         self.figures, self.sound = Figures(self.wake), Sound(self.wake)
         self.cues = cues()
         self.has_ended = False  # it has been told to quit, or has played its bars
@@ -64,14 +64,6 @@ class Core:
         return self.machine.playing
 
     @property
-    def ring(self) -> int:
-        """The node that the machine stands on, as the ear has it."""
-        cell = self.trace.last
-        if cell and cell.deck == self.deck.serial and cell.number > self._homed_at_cell:
-            return cell.layers[0].node if self.editor.tree.holds(cell.layers[0].node) else ROOT
-        return ROOT
-
-    @property
     def message(self) -> str:
         text, ends_s = self._message
         return text if time.monotonic() < ends_s else ""
@@ -83,17 +75,45 @@ class Core:
     def wake(self) -> None:
         self.on_change()
 
-    def get(self, name: str, symbol: int | None = None) -> Any:
-        """A setting as it is heard. After a switch the tempo may not be the session's own."""
-        return self.machine.bpm if name == "bpm" else self.settings.get(name, symbol)
+    def ring(self, tree: Tree) -> int:
+        """The node that the machine stands on, as the ear has it."""
+        if (cell := self.trace.last) and cell.number > self._homed_at_cell:
+            for said in cell.layers:
+                if said.tree == tree.serial and tree.holds(said.node):
+                    return said.node
+        return ROOT
 
-    def set(self, name: str, value: Any, symbol: int | None = None) -> None:
-        settings = self.score.settings = self.settings.set(name, value, symbol)
-        self.deck.update(settings)
+    def get(self, name: str, symbol: int | None = None, layer: int | None = None) -> Any:
+        """A setting as it is heard. After a switch the tempo may not be the session's own."""
         if name == "bpm":
-            self.machine.bpm = settings.bpm
-        elif name == "sample":
-            threads.start("loading a sample", self.machine.load, self.deck)
+            return self.machine.bpm
+        if name == "bias" and layer is not None:
+            return self.settings.bias_of(layer)
+        return self.settings.get(name, symbol, self._layer_for(name, symbol, layer))
+
+    def set(
+        self,
+        name: str,
+        value: Any,
+        symbol: int | None = None,
+        layer: int | None = None,
+        *,
+        is_edit: bool = False,
+    ) -> None:
+        editor, layer = self.editor, self._layer_for(name, symbol, layer)
+        track = None if layer is None else editor.tracks[layer]
+        (editor.edit if is_edit else editor.set)(name, value, symbol, track)
+
+    def point_at_last_phrase(self) -> None:
+        tree = self.editor.tree
+        ends = [self.ring(tree), *reversed(self.trace.phrase_ends.get(tree.serial, ()))]
+        if leaf := next((end for end in ends if tree.size(end) == 1 and tree.holds(end)), ROOT):
+            self.editor.point(leaf)
+        else:
+            self.say("No whole phrase of this layer has been heard yet.")
+
+    def keep_take(self) -> None:
+        self.say(self.rig.takes.keep())
 
     def play(self, playing: bool) -> None:
         if playing != self.is_playing:
@@ -137,21 +157,41 @@ class Core:
         self.say(f"Key {key} now cues {name or 'nothing'}.")
 
     def _open(self, target: Target, held: list[Session]) -> Session:
-        """A session that is as we left it gets its old tree back, with its finger and its undo."""
+        """A session that is as we left it gets its old trees back, with its fingers and undo."""
         session = open_target(target, held)
-        editor, tree = self._left.get(session.name), session.score.tree
-        is_same = editor and session not in held and editor.tree.events == tree.events
-        if editor and is_same and editor.tree.motifs() == tree.motifs():
-            session.score.replace([editor.tree], session.score.settings)
+        score, editor = session.score, self._left.get(session.name)
+        if editor and session not in held and _are_alike(editor.score, score):
+            score.replace(editor.score.trees, score.settings)
         return session
+
+    def _layer_for(self, name: str, symbol: int | None, layer: int | None) -> int | None:
+        if symbol is None and name not in ("bias", "mute", "name"):
+            return None
+        return self.editor.focus if layer is None and name != "bias" else layer
+
+    def _new_editor(self) -> Editor:
+        return Editor(self.session, self._follow_score, self.say)
+
+    def _follow_score(self, changed: str) -> None:
+        self.deck.update(self.settings, self.score.trees)
+        if changed == "bpm":
+            self.machine.bpm = self.settings.bpm
+        if changed in ("", "voice", "sample") and self.deck.needs_load:
+            threads.start("loading a voice", self.machine.load, self.deck)
 
     def _take_up(self) -> None:
         """The switch has brought another session."""
         old, session = self.editor, self.session
         kept = self._left.pop(session.name, None)
         self._left = dict([*self._left.items(), (old.session.name, old)][-KEPT_EDITORS:])
-        self.editor = kept if kept and kept.tree is self.score.tree else Editor(session, self.say)
+        self.editor = kept if kept and kept.score.trees == self.score.trees else self._new_editor()
         self.editor.session, self.editor.clipboard = session, old.clipboard
         self.editor.fit(old.window_rows)
         self.rig.tap.announce(session.name)
         notices.say(*session.notices)
+
+
+def _are_alike(one: Score, other: Score) -> bool:
+    if one.stamp[1:] != other.stamp[1:]:
+        return False
+    return all(a.motifs() == b.motifs() for a, b in zip(one.trees, other.trees, strict=True))

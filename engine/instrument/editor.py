@@ -1,26 +1,34 @@
-"""Writing and moving about: the hand, and the outline that it moves in."""
+"""Writing and moving about: the focused layer's hand, and the outline that it moves in."""
 
 from collections.abc import Callable
 
 from ..sessions import Session
 from ..tree import ROOT, Motifs, Symbol
 from ..tree.hand import Hand
-from ..tree.outline import Outline
+from ..tree.outline import Outline, unfold
 from ..words import counted
+from .arranger import Arranger
+from .tracks import Place, beyond
 
-OVERFLOW = 1.3  # a tree that is only a little too long scrolls, and does not fold
+OVERFLOW = 1.3  # a tree that is only a little too long still gets a row for each motif
 
 
-class Editor:
-    """Edits one session's tree. `say` receives a line for the user."""
+class Editor(Arranger):
+    """Edits one session's score. `say` receives a line for the user."""
 
-    def __init__(self, session: Session, say: Callable[[str], None]) -> None:
-        self.tree = session.score.tree
-        self.hand = Hand(self.tree)
-        self._outline = Outline(self.tree, opened=set())
+    def __init__(
+        self, session: Session, changed: Callable[[str], None], say: Callable[[str], None]
+    ) -> None:
+        super().__init__(session, changed)
         self.clipboard: Motifs | None = None
-        self.session, self._say = session, say
         self.window_rows = 0
+        self._say = say
+        self._wants_runs: bool | None = None  # until the user chooses, whichever suits
+        self._fitted_for: object = None
+
+    @property
+    def hand(self) -> Hand:
+        return self.track.hand
 
     @property
     def finger(self) -> int:
@@ -28,63 +36,92 @@ class Editor:
 
     @property
     def outline(self) -> Outline:
-        """The rows as they stand, open down to the finger."""
-        self._outline.follow(self.finger)
-        return self._outline
+        return self.track.outline
+
+    @property
+    def by_runs(self) -> bool:
+        return self.outline.by_runs
+
+    def settle(self) -> None:
+        """After any change: share out the limit on motifs, and fit the rows to the window."""
+        motifs, rows = self.score.motifs, self.window_rows
+        suits = len(self.tracks) > 1 or 0 < OVERFLOW * rows < motifs
+        by_runs = suits if self._wants_runs is None else self._wants_runs
+        for track in self.tracks:
+            track.tree.motifs_elsewhere = motifs - len(track.tree)
+            track.outline.by_runs = by_runs
+            track.outline.follow(track.hand.finger if track is self.track else ROOT)
+        if rows and self._fitted_for != (fitting := (by_runs, rows, set(self.tracks))):
+            self._fitted_for, bias_of = fitting, self.score.settings.bias_of
+            for track in self.tracks:
+                track.outline.unfold_all()
+            if by_runs or suits:  # by runs, the first root has a row of its own
+                tops = [(track.outline, ROOT, bias_of(n)) for n, track in enumerate(self.tracks)]
+                unfold(tops, rows - len(tops) + (not by_runs))
 
     def fit(self, rows: int) -> None:
-        """Unfold what a window of that many rows has newly made room for."""
-        if rows > self.window_rows:
-            self.window_rows = rows
-            self.outline.spread(
-                ROOT, int(OVERFLOW * rows) if len(self.tree) <= OVERFLOW * rows else rows
-            )
-            # Only half, so that the first siblings stay near each other as the finger opens more.
-            self.outline.unfold(ROOT, rows // 2, self.session.score.settings.bias)
+        self.window_rows = rows
+        self.settle()
 
-    def point(self, node: int | None) -> None:
-        if node is not None and self.tree.holds(node):
+    def toggle_runs(self) -> None:
+        self._wants_runs = not self.by_runs
+
+    def point(self, node: int | None, layer: int | None = None) -> None:
+        layer = self.focus if layer is None else layer
+        if node is not None and layer < len(self.tracks) and self.tracks[layer].tree.holds(node):
+            self.focus = layer
             self.hand.point(node)
 
+    def move_layer_focus(self, way: int) -> None:
+        self.focus = (self.focus + way) % len(self.tracks)
+
     def move_in(self) -> None:
-        self.point(next(iter(self.tree.children(self.finger)), None))
+        self.point(self.tree.heaviest(self.finger))
 
     def move_out(self) -> None:
         self.point(self.tree.parent(self.finger))
 
     def move_sibling(self, way: int) -> None:
         """To the next or previous sibling or, where there is none, row."""
-        self.point(
-            self.outline.sibling(self.finger, way) or self.outline.neighbour(self.finger, way)
-        )
+        if sibling := self.outline.sibling(self.finger, way):
+            self.point(sibling)
+        else:
+            self.move_row(way)
 
     def move_row(self, way: int) -> None:
-        self.point(self.outline.neighbour(self.finger, way))
+        """To the cell of that row that is nearest in time."""
+        here, depth = (
+            Place(self.focus, self.outline.head(self.finger)),
+            self.tree.depth(self.finger),
+        )
+        if row := next(beyond(self.tracks, here, way), None):
+            track = self.tracks[row.layer]
+            cells = track.outline.run(row.node)
+            self.point(min(cells, key=lambda node: abs(track.tree.depth(node) - depth)), row.layer)
 
     def move_fork(self, way: int) -> None:
         if (fork := self.outline.fork(self.finger, way)) is not None:
             self.point(fork)
-            self.outline.open(fork)
+            self.outline.set_open(fork)
 
     def fold(self) -> None:
-        if self.finger != ROOT and self.outline.is_open(self.finger):
-            self.outline.close(self.finger)
+        if (end := self.outline.end(self.finger)) != ROOT and self.outline.is_open(end):
+            self.outline.set_open(end, False)
         else:
-            self.outline.unfold(self.finger, self.window_rows - 1, self.session.score.settings.bias)
+            self._unfold()
 
     def write(self, symbol: Symbol) -> None:
         self.hand.write(symbol)
-        self.outline.open(self.tree.parent(self.finger))
+        self.outline.set_open(self.tree.parent(self.finger))
 
-    def heavier(self) -> None:
-        if self._has_branch():
-            self.hand.heavier()
+    def vary(self, symbol: Symbol) -> None:
+        self._note_growth(self.hand.vary(symbol), "That variation is there already.")
 
     def lighter(self) -> None:
-        if self.hand.lighter_cuts:
-            self._remove("cut", self.hand.lighter)
-        elif self._has_branch():
-            self.hand.lighter()
+        self._remove("cut" * bool(self.hand.lighter_cuts), self.hand.lighter)
+
+    def delete(self) -> None:
+        self._remove("cut" * self.hand.delete_cuts, self.hand.delete)
 
     def forget(self) -> None:
         if len(self.tree):
@@ -92,19 +129,14 @@ class Editor:
         else:
             self._say("There is nothing to forget.")
 
-    def undo(self) -> None:
-        self._say(
-            f"Undid: {step.name}."
-            if (step := self.hand.history.undo())
-            else "There is nothing to undo."
-        )
-
-    def redo(self) -> None:
-        self._say(
-            f"Redid: {step.name}."
-            if (step := self.hand.history.redo())
-            else "There is nothing to redo."
-        )
+    def undo(self, *, forward: bool = False) -> None:
+        tracks = self.tracks
+        if not (step := self.history.redo() if forward else self.history.undo()):
+            self._say(f"There is nothing to {'redo' if forward else 'undo'}.")
+            return
+        if self.tracks is tracks:  # or else the step has seen to the focus
+            self.focus = [track.tree for track in tracks].index(step.tree)
+        self._say(f"{'Redid' if forward else 'Undid'}: {step.name}.")
 
     def copy(self) -> None:
         self.clipboard = self.tree.copy(self.finger)
@@ -113,19 +145,28 @@ class Editor:
     def graft(self) -> None:
         if not self.clipboard:
             self._say("Nothing is copied yet.")
-        elif new := self.hand.graft(self.clipboard):
-            self.outline.spread(self.finger, self.window_rows)
+        elif new := self._note_growth(
+            self.hand.graft(self.clipboard), "All of that is here already."
+        ):
             self._say(f"Grafted {counted(new, 'new motif')}.")
-        else:
-            self._say("All of that branch is here already.")
 
-    def _has_branch(self) -> bool:
-        if self.finger == ROOT:
-            self._say("The root has no weight: move the finger onto a branch first.")
-        return self.finger != ROOT
+    def _note_growth(self, motifs: int, if_none: str) -> int:
+        if motifs:
+            self.outline.set_open(self.tree.parent(self.finger))
+            self._unfold()
+        else:
+            self._say(if_none)
+        return motifs
+
+    def _unfold(self) -> None:
+        bias = self.score.settings.bias_of(self.focus)
+        unfold([(self.outline, self.finger, bias)], self.window_rows - 1)
 
     def _remove(self, reason: str, act: Callable[[], None]) -> None:
+        """With a reason, the state before goes into the session's history."""
         before = len(self.tree)
-        self.session.remember(reason)
+        if reason:
+            self.session.remember(reason)
         act()
-        self._say(f"Took away {counted(before - len(self.tree), 'motif')}. It can be undone.")
+        if reason:
+            self._say(f"Took away {counted(before - len(self.tree), 'motif')}. It can be undone.")

@@ -1,10 +1,11 @@
-"""Keeps the tree's statistics current without ever making a key wait for a large tree."""
+"""Keeps each tree's statistics current without ever making a key wait for a large one."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
 
 from .. import threads
-from ..score import Score, Stamp
+from ..score import Score
+from ..tree import Tree
 from ..tree.odds import Statistics, statistics
 
 QUICK_NODES = 5_000  # a fifth of a millisecond's work
@@ -12,21 +13,27 @@ QUICK_NODES = 5_000  # a fifth of a millisecond's work
 
 class Figures:
     def __init__(self, changed: Callable[[], object]) -> None:
-        self.latest: Statistics | None = None
         self._changed = changed
-        self._asked: Stamp | None = None
+        self._known: dict[Tree, tuple[object, Statistics | None]] = {}  # and what they are of
         self._job: Future[None] | None = None
 
-    def follow(self, score: Score) -> None:
-        """Bring `latest` up to date, or nearer to it."""
-        if score.stamp == self._asked or (self._job and not self._job.done()):
-            return
-        self._asked = score.stamp
-        if score.tree.arena_nodes <= QUICK_NODES:
-            self._update(score)
-        else:
-            self._job = threads.start("the odds", self._update, score)
-            self._job.add_done_callback(lambda _: self._changed())
+    def of(self, tree: Tree) -> Statistics | None:
+        return self._known.get(tree, (None, None))[1]
 
-    def _update(self, score: Score) -> None:
-        self.latest = statistics(score.tree, score.settings.bias, score.settings.cells_per_bar)
+    def follow(self, score: Score) -> None:
+        """Bring the figures up to date, or nearer to it."""
+        for gone in self._known.keys() - score.trees:
+            del self._known[gone]
+        for layer, tree in enumerate(score.trees):
+            asked = tree.version, score.settings.bias_of(layer), score.settings.cells_per_bar
+            if tree in self._known and self._known[tree][0] == asked:
+                continue
+            if tree.arena_nodes <= QUICK_NODES:
+                self._update(tree, asked)
+            elif not self._job or self._job.done():
+                self._known[tree] = asked, self.of(tree)
+                self._job = threads.start("the odds", self._update, tree, asked)
+                self._job.add_done_callback(lambda _: self._changed())
+
+    def _update(self, tree: Tree, asked: tuple[int, float, int]) -> None:
+        self._known[tree] = asked, statistics(tree, *asked[1:])

@@ -9,6 +9,7 @@ from .. import notices
 from ..outputs.output import Phase
 from ..preferences import Preferences
 from ..sessions import Session
+from ..tree.hand import EditError
 from .commands import COMMANDS, SWITCH, Command
 from .core import Core
 from .question import Asker, Question
@@ -26,7 +27,9 @@ class Instrument(Core):
 
     def __init__(self, session: Session, routing: Routing, preferences: Preferences) -> None:
         super().__init__(session, routing, preferences)
+        self.awaiting = ""  # the command that the next symbol is for, if not `write`
         self._asker = Asker()
+        self.editor.settle()
         self._posted: deque[Command] = deque(maxlen=MOST_POSTED)
         self._closing, self._is_closed = threading.Lock(), False
 
@@ -65,14 +68,22 @@ class Instrument(Core):
         now_s = now_s or time.monotonic()
         self._asker.interrupt(command.name if command else "", now_s)
         self.say("")
-        if command and not command.is_confirmed and (text := self.asks(command)):
+        awaiting, self.awaiting = self.awaiting, ""
+        if command and awaiting and command.name == "write":
+            self._run(command._replace(name=awaiting))
+        elif command and command.value is None and COMMANDS[command.name].awaits:
+            self.awaiting = command.name
+        elif command and not command.is_confirmed and (text := self.asks(command)):
             self._asker.ask(command.name, text, partial(self._run, command), now_s)
         elif command:
             self._run(command)
 
     def post(self, command: Command) -> None:
-        """Have a command carried out at the next tick."""
-        self._posted.append(command)
+        """From any thread. A remote command is carried out at once, any other at the next tick."""
+        if not COMMANDS[command.name].is_remote:
+            self._posted.append(command)
+        elif (command.layer or 0) < len(self.settings.layers):
+            self._carry_out(command)
         self.wake()
 
     def asks(self, command: Command) -> str | None:
@@ -94,7 +105,7 @@ class Instrument(Core):
             waits.append(self.question.ends_s - now_s)
         last = self.trace.last
         if self.switch.settle(last.deck if last else None):
-            self._asker.question = None
+            self._asker.question, self.awaiting = None, ""
             if self.session is self.editor.session:
                 self.say(f"Staying in {self.session.title}.")
             else:
@@ -123,10 +134,17 @@ class Instrument(Core):
                 self.rig.close()
 
     def _run(self, command: Command) -> None:
+        self._carry_out(command)
+        self.editor.settle()
+
+    def _carry_out(self, command: Command) -> None:
         with notices.reporting(f'the command "{command.name}"'):
             rule, value = COMMANDS[command.name], command.value
             if command.is_step:
-                value += rule.read(self)
+                value += rule.read(self, command.layer)
             elif value is None and rule.range is SWITCH:
-                value = not rule.read(self)
-            rule.run(self, value)
+                value = not rule.read(self, command.layer)
+            try:
+                rule.run(self, command._replace(value=value))
+            except EditError as refusal:
+                self.say(str(refusal))

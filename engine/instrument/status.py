@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from ..outputs.devices import NO_DEVICE
 from ..outputs.output import Phase
 from ..score import why_silent
 from ..tree import SOUNDS
@@ -27,6 +28,7 @@ class State(Enum):
 class Status(NamedTuple):
     state: State
     text: str
+    is_expected: bool = False  # it is what was asked for
 
 
 class Destination(NamedTuple):
@@ -37,23 +39,35 @@ class Destination(NamedTuple):
 
 def status(core: Core, play: str) -> Status:
     """`play` names the key that starts the machine."""
-    output, motifs = core.rig.output, len(core.score.tree)
+    output, motifs = core.rig.output, core.score.motifs
     if not core.is_playing:
         start = "Stopped" if output.is_started else "Not started"
-        return Status(State.STOPPED, f"{start}: press {play} and the machine walks the tree aloud.")
+        return Status(
+            State.STOPPED, f"{start}: press {play} and the machine walks the tree aloud.", True
+        )
     if output.state.phase is Phase.FAILED:
         return Status(State.NO_OUTPUT, "No output: the machine cannot run. Your score is safe.")
     if not output.state.is_running:
-        return Status(State.WARMING, "Starting: the machine will play as soon as it is ready.")
+        return Status(
+            State.WARMING, "Starting: the machine will play as soon as it is ready.", True
+        )
     if not motifs:
         return Status(State.NOTHING_WRITTEN, "Nothing written: the machine walks an empty tree.")
-    figures = core.figures.latest
-    struck = [sound for sound in SOUNDS if not figures or figures.shares[sound] > 0]
-    if why := why_silent(core.score, struck):
+    struck = [
+        (layer, sound)
+        for layer, tree in enumerate(core.score.trees)
+        for sound in SOUNDS
+        if len(tree) and (not (figures := core.figures.of(tree)) or figures.shares[sound] > 0)
+    ]
+    if why := why_silent(core.score, [sound for _, sound in struck]):
         return Status(State.SHUT, f"Shut: {why}.")
     if not destination(core).is_heard:
-        return Status(State.NO_OUTPUT, "No output: the machine is walking by a silent clock.")
-    return Status(State.SOUNDING, f"The machine is walking {counted(motifs, 'motif')}.")
+        return Status(
+            State.NO_OUTPUT,
+            "No output: the machine is walking by a silent clock.",
+            wants_no_device(core),
+        )
+    return Status(State.SOUNDING, f"The machine is walking {counted(motifs, 'motif')}.", True)
 
 
 def destination(core: Core, columns: int | None = None) -> Destination:
@@ -84,6 +98,10 @@ def _sound(rig: Rig, columns: int | None) -> Destination:
         session = tap.session if tap.other_instruments else None
         return Destination(LISTEN, False, rig.login.stream_command(session, columns))
     return Destination(f"No sound: {words}.", False)
+
+
+def wants_no_device(core: Core) -> bool:
+    return core.rig.output.name == NO_DEVICE
 
 
 def output_names(core: Core) -> tuple[str | None, str | None]:

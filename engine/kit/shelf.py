@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .. import threads
 from ..files import FileError, user_folder, write_private
-from ..score import Settings
+from ..score import Layer
 from ..tree import SOUNDS, Symbol
 from .sample import Order, Sample, arrange
 from .scan import Scan
@@ -24,23 +24,24 @@ class Ranking:
 class Shelf:
     """Opens on the folder of last time, or else on that of a sample in use."""
 
-    def __init__(self, settings: Settings, sound: Symbol) -> None:
+    def __init__(self, layer: Layer, sound: Symbol) -> None:
         self.order, self.ranking = Order.LIKENESS, Ranking()
         self._listed: object = None
         self._known: dict[str, Sample] = {}
-        samples = _samples(settings)
+        samples = _samples(layer)
         self.scan = Scan(_last_folder() or (samples[0].parent if samples else None), samples)
-        self.aim(settings, sound)
+        self.aim(layer, sound)
 
-    def open(self, folder: Path, settings: Settings) -> None:
+    def open(self, folder: Path, layer: Layer) -> None:
         self.scan.cancel()
         self._known |= self.scan.known
-        self.scan = Scan(folder, _samples(settings))
+        self.scan = Scan(folder, _samples(layer))
         threads.start("noting the folder", _keep_folder, folder)
 
-    def aim(self, settings: Settings, sound: Symbol) -> None:
+    def aim(self, layer: Layer, sound: Symbol) -> None:
         """Measure likeness to a voice as it is now. The rows then stay put while it is swapped."""
-        self.sound, self._like = sound, source_of(settings, sound)
+        self.voice = layer.strips[sound].voice
+        self.sound, self._like = sound, source_of(layer, sound)
 
     def known(self, source: str) -> Sample | None:
         return self.scan.known.get(source) or self._known.get(source)
@@ -53,7 +54,7 @@ class Shelf:
         """Bring `ranking` up to date. This is slow for a large folder, and safe in a thread."""
         scan, _, order, like = wish = self._wish()
         vetted, scores = arrange(scan.vetted[:], order, like)
-        if like and like.path and (own := self.known(self.sound.word)):
+        if like and like.path and (own := self.known(self.voice)):
             # The built-in voice is scored apart, so that the order is that of `analyze --like`.
             scores[own.source] = arrange([own, *vetted], order, like)[1][own.source]
         refused = sorted(scan.refused, key=lambda sample: sample.source.casefold())
@@ -62,7 +63,7 @@ class Shelf:
     def _wish(self) -> tuple[Scan, int, Order, Sample | None]:
         like = self.known(self._like)
         if not (like and like.is_vetted):  # then the built-in voice is the one that plays
-            like = self.known(self.sound.word)
+            like = self.known(self.voice)
         return (
             self.scan,
             self.scan.progress[0],
@@ -71,12 +72,12 @@ class Shelf:
         )
 
 
-def source_of(settings: Settings, sound: Symbol) -> str:
-    return str(settings.strips[sound].sample or sound.word)
+def source_of(layer: Layer, sound: Symbol) -> str:
+    return str(layer.strips[sound].sample or layer.strips[sound].voice)
 
 
-def _samples(settings: Settings) -> list[Path]:
-    return [sample for sound in SOUNDS if (sample := settings.strips[sound].sample)]
+def _samples(layer: Layer) -> list[Path]:
+    return [sample for sound in SOUNDS if (sample := layer.strips[sound].sample)]
 
 
 def _note() -> Path:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .symbols import SYMBOLS
+from .symbols import SYMBOLS, Symbol
 
 MAX_DEPTH = 500
 MAX_MOTIFS = 1_000_000
@@ -124,3 +124,16 @@ def unpack(motifs: Motifs) -> Nodes:
         np.add.at(sizes, motifs.parent[level], sizes[level])
     nodes["size"] = sizes
     return nodes
+
+
+def with_rests(motifs: Motifs) -> Motifs:
+    """The same tree with a rest after every cell."""
+    rows = 2 * len(motifs) + 1
+    parent, symbol = np.arange(-1, rows - 1, dtype=np.int32), np.full(rows, Symbol.REST, np.int8)
+    count, parent[ROOT] = np.ones(rows, np.int32), ROOT
+    parent[1::2], symbol[1::2], count[1::2] = (
+        2 * motifs.parent[1:],
+        motifs.symbol[1:],
+        motifs.count[1:],
+    )
+    return Motifs(parent, symbol, count)

@@ -1,12 +1,13 @@
 """How the machine leans on the tree under a bias: exact figures, never sampled ones."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from .arena import ROOT, along_paths, is_linked
-from .symbols import SYMBOLS, Symbol
+from .symbols import SYMBOLS
 from .tree import Tree
 from .walk import lean
 
@@ -25,11 +26,14 @@ def menu(tree: Tree, node: int, bias: float) -> dict[int, float]:
     return {child: weight / total for child, weight in weights.items()}
 
 
-def likeliest_run(tree: Tree, node: int, bias: float) -> Iterator[Symbol]:
+def likeliest_run(tree: Tree, node: int, bias: float) -> Iterator[int]:
     """What follows `node` if the machine takes the likeliest branch at every fork."""
     while odds := menu(tree, node, bias):
-        node = max(odds, key=odds.__getitem__)
-        yield tree.symbol(node)
+        yield (node := max(odds, key=odds.__getitem__))
+
+
+def phrase_odds(tree: Tree, nodes: Iterable[int], bias: float) -> float:
+    return math.prod(menu(tree, tree.parent(node), bias)[node] for node in nodes)
 
 
 def statistics(tree: Tree, bias: float, cells_per_bar: int) -> Statistics | None:

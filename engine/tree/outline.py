@@ -1,93 +1,99 @@
-"""The tree as rows that fold. Every answer costs what is asked for, not the size of the tree."""
+"""A tree as rows that fold. Every answer costs what is asked for, not the size of the tree.
+
+A row is one motif or, by runs, a branch and the only children that follow it. It goes by its head,
+the first of its nodes.
+"""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .arena import ROOT
 from .odds import menu
 from .tree import Tree
 
+HEAVY, FAINT = 0.5, 0.2
+
 
 class Row(NamedTuple):
-    node: int
+    nodes: list[int]
+    depth: int  # of its head
     odds: float  # against its siblings
     reach: float  # that a phrase passes through it
-    rails: tuple[float, ...]  # at each depth down to its own, the odds of the siblings still below
+    below: float  # the odds of the siblings that are still to come
+    rails: tuple[tuple[int, float], ...]  # `depth` and `below` of each row above it with some
+
+    @property
+    def head(self) -> int:
+        return self.nodes[0]
 
     @property
     def edge(self) -> str:
         """The corner and stroke into this row: the likelier, the heavier."""
-        below = self.rails[-1]
         if self.odds >= HEAVY:
-            corner = "┗" if not below else "┣" if below >= HEAVY else "┡"
+            corner = "┗" if not self.below else "┣" if self.below >= HEAVY else "┡"
             return corner + "━"
-        corner = "└" if not below else "┠" if below >= HEAVY else "├"
+        corner = "└" if not self.below else "┠" if self.below >= HEAVY else "├"
         return corner + ("─" if self.odds >= FAINT else "╌")
-
-
-HEAVY, FAINT = 0.5, 0.2
 
 
 def rail(odds: float) -> str:
     """The stroke that carries those odds down past a row."""
-    return " " if not odds else "┃" if odds >= HEAVY else "│" if odds >= FAINT else "╎"
+    return "┃" if odds >= HEAVY else "│" if odds >= FAINT else "╎"
 
 
 class Outline:
-    """Shows the branches of every opened node, and of every node above the finger.
+    """At first nothing is folded. The branches of every node above the finger always show."""
 
-    Without a set of `opened` nodes, nothing is folded.
-    """
-
-    def __init__(self, tree: Tree, opened: set[int] | None = None) -> None:
-        self.tree = tree
-        self._folds, self._opened = opened is not None, opened or set()
-        self._place, self._above_finger = (ROOT, tree.version), {ROOT}
+    def __init__(self, tree: Tree, *, by_runs: bool = False) -> None:
+        self.tree, self.by_runs = tree, by_runs
         self.version = 0  # moves with every fold
+        self._is_open: dict[int, bool] = {}  # where it has been said
+        self._above_finger = {ROOT}
 
     def follow(self, finger: int) -> None:
-        if (place := (finger, self.tree.version)) != self._place:  # a node can be reused
-            self._place, self._above_finger = place, {ROOT, *self.tree.path(finger)[:-1]}
+        self._above_finger = {ROOT, *(above := self.tree.path(finger)[:-1])}
+        for node in above:
+            self._reveal(node)
 
-    def is_open(self, node: int) -> bool:
-        return not self._folds or node in self._opened or node in self._above_finger
+    def run(self, head: int) -> list[int]:
+        """The nodes of a row."""
+        nodes = [head]
+        while self.by_runs and len(children := self.tree.children(nodes[-1])) == 1:
+            nodes += children
+        return nodes
 
-    def is_folded(self, node: int) -> bool:
-        return not self.is_open(node) and self.tree.size(node) > 1
+    def head(self, node: int) -> int:
+        while self.by_runs and node != ROOT and not self.tree.siblings(node):
+            node = self.tree.parent(node)
+        return node
 
-    def open(self, node: int) -> None:
-        self._opened.add(node)
+    def end(self, node: int) -> int:
+        """The last node of its row: the one that folds."""
+        return self.run(node)[-1]
+
+    def is_open(self, end: int) -> bool:
+        return end in self._above_finger or self._is_open.get(end, True)
+
+    def is_folded(self, end: int) -> bool:
+        return not self.is_open(end) and self.tree.size(end) > 1
+
+    def set_open(self, end: int, is_open: bool = True) -> None:
+        if is_open:
+            self._reveal(end)
+        self._is_open[end] = is_open
         self.version += 1
 
-    def close(self, node: int) -> None:
-        self._opened.discard(node)
+    def unfold_all(self) -> None:
+        self._is_open.clear()
         self.version += 1
-
-    def spread(self, top: int, rows: int) -> None:
-        """Open all that is under `top` if it fits in that many rows, or else down to a fork."""
-        fits, waiting = self.tree.size(top) - 1 <= rows, [top]
-        deepest = self.tree.depth(top) + rows - 1
-        while waiting:
-            self.open(node := waiting.pop())
-            children = self.tree.children(node)
-            if fits or (len(children) == 1 and self.tree.depth(node) < deepest):
-                waiting += children
-
-    def unfold(self, top: int, rows: int, bias: float) -> None:
-        """Open `top`, and as much under it as fits in that many rows, the likeliest first."""
-        waiting = [(-1.0, top)]
-        while waiting:
-            against, node = heapq.heappop(waiting)
-            if len(odds := menu(self.tree, node, bias)) <= rows or node == top:
-                rows -= len(odds)
-                self.open(node)
-                for child, chance in odds.items():
-                    heapq.heappush(waiting, (against * chance, child))
 
     def shown_at(self, node: int) -> int:
-        """The row that stands for `node`: its own, or that of the fold which hides it."""
-        return next((step for step in self.tree.path(node) if not self.is_open(step)), node)
+        """The head of the row that stands for `node`: its own, or that of the fold hiding it."""
+        for step in [ROOT, *self.tree.path(node)]:
+            if not self.is_open(step) and self.end(step) == step:
+                return self.head(step)
+        return self.head(node)
 
     def sibling(self, node: int, way: int) -> int | None:
         """The next sibling if `way` is 1, the previous if it is -1."""
@@ -97,49 +103,78 @@ class Outline:
         index = siblings.index(node) + way
         return siblings[index] if 0 <= index < len(siblings) else None
 
-    def neighbour(self, node: int, way: int) -> int | None:
+    def neighbour(self, head: int, way: int) -> int | None:
         """The row below if `way` is 1, the row above if it is -1."""
         if way > 0:
-            if self.is_open(node) and (children := self.tree.children(node)):
-                return children[0]
-            while node != ROOT and self.sibling(node, 1) is None:
-                node = self.tree.parent(node)
-            return self.sibling(node, 1)
-        if (above := self.sibling(node, -1)) is None:
-            return None if node == ROOT else self.tree.parent(node)
-        while self.is_open(above) and (children := self.tree.children(above)):
-            above = children[-1]
-        return above
+            if branches := self._shown_branches(head):
+                return branches[0]
+            while head != ROOT and self.sibling(head, 1) is None:
+                head = self.tree.parent(head)
+            return self.sibling(head, 1)
+        if (above := self.sibling(head, -1)) is None:
+            return None if head == ROOT else self.head(self.tree.parent(head))
+        return self.last_row(above)
 
-    def beyond(self, node: int, way: int) -> Iterator[int]:
-        """Every row below `node`, or above it, nearest first."""
-        row = self.neighbour(node, way)
-        while row is not None:
-            yield row
-            row = self.neighbour(row, way)
+    def last_row(self, head: int = ROOT) -> int:
+        while branches := self._shown_branches(head):
+            head = branches[-1]
+        return head
 
     def fork(self, node: int, way: int) -> int | None:
-        """The nearest row that way with more than one way on, looking inside folds too."""
-        rows = Outline(self.tree).beyond(node, way)
-        return next((row for row in rows if len(self.tree.children(row)) > 1), None)
+        """The nearest node that way with more than one way on, looking inside folds too."""
+        motifs = Outline(self.tree)
+        found = motifs.neighbour(node, way)
+        while found is not None and len(self.tree.children(found)) < 2:
+            found = motifs.neighbour(found, way)
+        return found
 
     def rows(self, top: int, bias: float) -> Iterator[Row]:
-        """The rows from `top` to the end."""
-        waiting, row = list[Row](), Row(ROOT, 1.0, 1.0, ())
-        for step in self.tree.path(top):
-            branches = self._branches(row, bias)
-            while (row := branches.pop(0)).node != step:
+        """The rows from the one at `top` to the end."""
+        waiting, row = list[Row](), Row(self.run(ROOT), 0, 1.0, 1.0, 0.0, ())
+        path = self.tree.path(top)
+        while row.head != top:
+            branches, step = self._branches(row, bias), path[row.depth + len(row.nodes) - 1]
+            while (row := branches.pop(0)).head != step:
                 pass
             waiting += reversed(branches)
         waiting.append(row)
         while waiting:
             yield (row := waiting.pop())
-            if self.is_open(row.node):
+            if self.is_open(row.nodes[-1]):
                 waiting += reversed(self._branches(row, bias))
 
+    def _reveal(self, end: int) -> None:
+        """What a fold has hidden comes out folded, since it may be vast."""
+        if self._is_open.get(end) is False:
+            for child in self.tree.children(end):
+                self._is_open.setdefault(self.end(child), False)
+
+    def _shown_branches(self, head: int) -> list[int]:
+        return self.tree.children(end) if self.is_open(end := self.end(head)) else []
+
     def _branches(self, row: Row, bias: float) -> list[Row]:
-        odds = list(menu(self.tree, row.node, bias).items())
+        odds, depth = menu(self.tree, row.nodes[-1], bias), row.depth + len(row.nodes)
+        rails, chances = (*row.rails, *[(row.depth, row.below)] * bool(row.below)), [*odds.values()]
         return [
-            Row(child, chance, row.reach * chance, (*row.rails, sum(p for _, p in odds[n + 1 :])))
-            for n, (child, chance) in enumerate(odds)
+            Row(self.run(child), depth, chance, row.reach * chance, sum(chances[n + 1 :]), rails)
+            for n, (child, chance) in enumerate(odds.items())
         ]
+
+
+def unfold(tops: Sequence[tuple[Outline, int, float]], rows: int) -> None:
+    """Open what fits in that many more rows, the likeliest first. Fold the rest.
+
+    Each top is an outline, a node of it that is opened in any case, and a bias.
+    """
+    waiting = [(-1.0, n, top) for n, (_, top, _) in enumerate(tops)]
+    while waiting:
+        against, number, head = heapq.heappop(waiting)
+        outline, top, bias = tops[number]
+        odds = menu(outline.tree, end := outline.end(head), bias)
+        if len(odds) > max(rows, 0) and head != top:
+            outline.set_open(end, False)
+            continue
+        rows -= len(odds)
+        outline.set_open(end)
+        for child, chance in odds.items():
+            heapq.heappush(waiting, (against * chance, number, child))

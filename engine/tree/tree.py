@@ -30,6 +30,7 @@ from .arena import (
 from .symbols import SYMBOLS, Symbol
 
 SPARE_NODES = 1024
+WAYS = range(len(SYMBOLS))  # a memoryview takes plain integers fastest
 _versions = itertools.count()
 
 
@@ -117,7 +118,7 @@ class Tree:
 
     def children(self, node: int) -> list[int]:
         """The branches under `node`, in symbol order."""
-        return [child for symbol in SYMBOLS if (child := self.links[node, symbol])]
+        return [child for symbol in WAYS if (child := self.links[node, symbol])]
 
     def siblings(self, node: int) -> list[int]:
         return [other for other in self.children(self.parent(node)) if other != node != ROOT]

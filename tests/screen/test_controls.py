@@ -3,9 +3,10 @@
 import pytest
 
 from possibles.engine.tree import Symbol
-from possibles.tui.widgets.buttons import WeighButton, WriteButton
+from possibles.tui.widgets.buttons import WeighButton
 from possibles.tui.widgets.fader import BiasFader
 from possibles.tui.widgets.outline import OutlineView
+from possibles.tui.widgets.strips import WriteButton
 from support.screens import playing
 from support.trees import COWBELL_FILL, GROOVE, weights
 

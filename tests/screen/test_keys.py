@@ -85,7 +85,7 @@ async def test_forget_leaves_the_transport_running_and_the_old_tree_in_the_histo
         await player.confirm("x")
         await player.press("]")
         await player.see("Nothing written: the machine walks an empty tree.")
-        assert player.instrument.ring == ROOT
+        assert player.instrument.ring(player.editor.tree) == ROOT
     assert [(e.reason, e.motifs) for e in until(lambda: list_history(None))] == [("forget", 15)]
     async with playing() as player:
         assert len(player.editor.tree) == 0
@@ -149,11 +149,11 @@ async def test_the_status_tells_the_silences_apart():
 async def test_z_sends_a_stopped_machine_home_at_once():
     async with playing(Score(tree_of([0] * 60), Settings(bpm=240))) as player:
         await player.press("space")
-        await player.until(lambda: player.instrument.ring != ROOT)
+        await player.until(lambda: player.instrument.ring(player.editor.tree) != ROOT)
         await player.press("space")
         await player.until(lambda: not player.instrument.machine.audible)
         await player.press("z")
-        assert player.instrument.ring == ROOT
+        assert player.instrument.ring(player.editor.tree) == ROOT
         assert "○■ root" in player.text
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from possibles.engine.score import Score, Settings
-from possibles.engine.tree import ROOT
 from support.screens import playing
 from support.trees import random_tree, tree_of
 
@@ -73,7 +72,7 @@ async def test_the_view_follows_the_finger_down_and_sideways_and_points_to_the_r
     phrase = [random.Random(n).randrange(5) for n in range(200)]
     async with playing(Score(tree_of(phrase))) as player:
         player.instrument.machine.end_after(1)
-        await player.press("space")
+        await player.press("w space")
         for depth in (1, 14, 30, 123, 200):
             player.editor.point(depth - 1)
             await player.press("right")
@@ -88,8 +87,7 @@ async def test_the_view_follows_the_finger_down_and_sideways_and_points_to_the_r
 async def test_a_huge_tree_opens_folded_and_the_finger_is_always_in_sight():
     tree = random_tree(100_000)
     async with playing(Score(tree)) as player:
-        assert player.text.count("▸") == len(tree.children(ROOT))
-        await player.see("cells long")
+        assert "100,000 motifs" in player.text and "▸" in player.text
         keys = random.Random(1).choices(
             [
                 "right",
@@ -109,7 +107,9 @@ async def test_a_huge_tree_opens_folded_and_the_finger_is_always_in_sight():
         )
         for key in keys:
             await player.press(key)
-            assert (player.motif[-1].word if player.motif else "root") in line_of_the_finger(player)
+            assert (player.motif[-1].glyph if player.motif else "drums") in line_of_the_finger(
+                player
+            )
 
 
 async def test_resizing_at_any_moment_is_safe():
@@ -125,4 +125,4 @@ async def test_resizing_at_any_moment_is_safe():
             assert all(strip.cell_length == size[0] for strip in player.strips)
         await player.pilot.resize_terminal(80, 24)
         await player.press("escape")
-        assert "root" in line_of_the_finger(player)
+        assert "drums" in line_of_the_finger(player)

@@ -75,6 +75,7 @@ async def test_a_file_opens_by_a_completed_path_and_changes_only_on_save(folder)
         await player.until(lambda: player.instrument.session.path)
         await player.press("f")
         assert "tiny.json*" in player.text
+        write_score(Score(tree_of([2])), path)
         await player.press("ctrl+s enter")
         await player.see("Replace it?")
         await player.press("n")

@@ -1,11 +1,14 @@
+import math
+from contextlib import suppress
+
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from possibles.engine.score import Score, score_bytes
 from possibles.engine.tree import MAX_DEPTH, MAX_WEIGHT, ROOT, LimitError, Symbol, Tree
 from possibles.engine.tree import tree as tree_module
-from possibles.engine.tree.hand import Hand
+from possibles.engine.tree.hand import EditError, Hand
 from support.trees import COWBELL_FILL, GROOVE, groove_and_fill, tree_of, trees, weights, write
 
 
@@ -84,45 +87,98 @@ def test_the_hand_meets_the_limits_of_the_file_and_loses_nothing(monkeypatch):
     assert hand.history.undo() is None
 
 
-ACTS = st.sampled_from([*Symbol, *Symbol, "heavier", "lighter", "up", "copy", "graft", "forget"])
+PLAIN = ["heavier", "lighter", "up", "copy", "graft", "forget", "delete", "delete"]
+ACTS = st.one_of(
+    st.tuples(
+        st.sampled_from(["write", "write", "change", "vary", "insert"]), st.sampled_from(Symbol)
+    ),
+    st.tuples(st.sampled_from(PLAIN), st.none()),
+    st.tuples(st.just("weigh_phrase"), st.sampled_from([1, -1])),
+)
 
 
-def act_on_a_dict(counts, finger, clipboard, act):
+def act_on_a_dict(counts, finger, clipboard, act, value):
     """The same acts on the plainest tree there could be. Returns all three anew."""
-    counts, under = dict(counts), lambda m: m[: len(finger)] == finger
-    if isinstance(act, Symbol):
-        counts.setdefault(finger := (*finger, act), 1)
+    counts, depth, above = dict(counts), len(finger), finger[:-1]
+    under = {m: k for m, k in counts.items() if m[:depth] == finger}
+    others = {m: k for m, k in counts.items() if m not in under}
+
+    def ways(motif):
+        return sorted(m for m in counts if m[:-1] == motif and m)
+
+    if act == "write":
+        counts.setdefault(finger := (*finger, value), 1)
     elif act == "up":
-        finger = finger[:-1]
+        finger = above
     elif act == "copy":
-        clipboard = {m[max(len(finger) - 1, 0) :]: k for m, k in counts.items() if under(m)}
+        clipboard = {m[max(depth - 1, 0) :]: k for m, k in under.items()}
     elif act == "graft":
         counts = {finger + m: k for m, k in clipboard.items()} | counts
     elif act == "forget":
         counts, finger = {}, ()
-    elif finger:
+    elif act == "insert":
+        moved = {(*finger, value, *m[depth:]): k for m, k in under.items()}
+        counts = others | {m: k for m, k in under.items() if m == finger} | moved
+        counts[finger := (*finger, value)] = 1
+    elif act == "weigh_phrase":
+        leaf = finger
+        while ways(leaf):
+            leaf = max(ways(leaf), key=counts.get)
+        for motif in (leaf[: n + 1] for n in range(len(leaf))):
+            if rivals := set(ways(motif[:-1])) - {motif}:
+                gains = {motif: value} if counts[motif] + value else dict.fromkeys(rivals, 1)
+                counts |= {m: counts[m] + gain for m, gain in gains.items()}
+    elif not finger:
+        pass
+    elif act in ("change", "vary"):
+        twin = {(*above, value, *m[depth:]): k for m, k in under.items()}
+        if act == "vary":
+            counts, finger = twin | {(*above, value): 1} | counts, (*above, value)
+        elif (*above, value) not in others:
+            counts, finger = others | twin, (*above, value)
+    elif act == "delete":
+        branches, has_siblings = ways(finger), len(ways(above)) > 1
+        moved = {above + m[depth:]: k for m, k in under.items() if m != finger}
+        if not (has_siblings and (branches[1:] or moved.keys() & others.keys())):
+            heir = (*above, branches[0][-1]) if len(branches) == 1 else None
+            counts, finger = (
+                others | moved | ({heir: counts[finger]} if heir else {}),
+                heir or above,
+            )
+    else:
         counts[finger] += 1 if act == "heavier" else -1
         if not counts[finger]:
-            counts, finger = {m: k for m, k in counts.items() if not under(m)}, finger[:-1]
+            counts, finger = others, above
     return counts, finger, clipboard
 
 
-@given(trees(), st.lists(ACTS, max_size=40))
+def is_sound(tree):
+    """Whether all that a tree keeps for speed agrees with its motifs."""
+    motifs = weights(tree)
+    ends = [len(m) for m in motifs if not any((*m, s) in motifs for s in Symbol)]
+    nodes = {m: write(tree, m) for m in motifs}
+    sizes = {m: sum(other[: len(m)] == m for other in motifs) for m in motifs}
+    return (len(tree), tree.period) == (len(motifs), math.gcd(*ends)) and all(
+        (tree.depth(node), tree.size(node)) == (len(m), sizes[m]) for m, node in nodes.items()
+    )
+
+
+@settings(max_examples=200)
+@given(trees(), st.lists(ACTS, min_size=10, max_size=40))
 def test_any_edits_match_a_plain_model_and_undo_and_redo_retrace_them(tree, acts):
     hand, copied = Hand(tree), Tree().copy(ROOT)
     model, edits = (weights(tree), (), {}), []
-    for act in acts:
-        before, model = model, act_on_a_dict(*model, act)
-        if isinstance(act, Symbol):
-            hand.write(act)
-        elif act == "up":
+    for act, value in acts:
+        before, model = model, act_on_a_dict(*model, act, value)
+        if act == "up":
             hand.point(tree.parent(hand.finger))
         elif act == "copy":
             copied = tree.copy(hand.finger)
         else:
-            getattr(hand, act)(*[copied] * (act == "graft"))
+            with suppress(EditError):
+                getattr(hand, act)(*[copied] * (act == "graft"), *[value] * (value is not None))
         assert (weights(tree), tuple(tree.spell(hand.finger))) == model[:2]
-        assert len(tree) == len(model[0])
+        assert is_sound(tree)
         edits += [(before[:2], model[:2])] * (before[0] != model[0])
     assert weights(Tree(tree.motifs())) == model[0]
     for step, states in (
@@ -132,5 +188,5 @@ def test_any_edits_match_a_plain_model_and_undo_and_redo_retrace_them(tree, acts
         for state in states:
             assert step()
             assert (weights(tree), tuple(tree.spell(hand.finger))) == state
-            assert len(tree) == len(state[0])
+            assert is_sound(tree)
         assert step() is None

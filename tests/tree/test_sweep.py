@@ -1,13 +1,14 @@
 """Nodes that no step can bring back are used again, and nobody can tell."""
 
 import random
+from contextlib import suppress
 
 import pytest
 
 from possibles.engine.machine import Deck, Machine, Ticket
 from possibles.engine.score import Score
 from possibles.engine.tree import ROOT, Symbol, Tree, history
-from possibles.engine.tree.hand import Hand
+from possibles.engine.tree.hand import EditError, Hand
 from possibles.engine.tree.odds import statistics
 from support.trees import random_tree, tree_of, weights
 
@@ -40,16 +41,20 @@ def test_undo_and_redo_retrace_any_edits_through_sweeps(eager, seed):
     chance, hand = random.Random(seed), Hand(Tree())
     tree, states, at = hand.tree, [{}], 0
     for _ in range(300):
-        act = chance.choice(["write", "graft", "lighter", "undo", "undo", "redo", "home"])
+        act = chance.choice(
+            ["write", "graft", "lighter", "undo", "undo", "redo", "home", "insert", "delete"]
+        )
         if act in ("undo", "redo"):
-            at += bool(getattr(hand, act)()) * (1 if act == "redo" else -1)
+            at += bool(getattr(hand.history, act)()) * (1 if act == "redo" else -1)
         elif act == "home":
             hand.point(chance.choice([ROOT, *tree.path(hand.finger)]))
         else:
             twig = tree_of(*([chance.randrange(5) for _ in range(3)] for _ in range(2))).copy(ROOT)
-            getattr(hand, act)(
-                *{"write": [Symbol(chance.randrange(5))], "graft": [twig]}.get(act, [])
-            )
+            symbol = [Symbol(chance.randrange(5))]
+            with suppress(EditError):
+                getattr(hand, act)(
+                    *{"write": symbol, "insert": symbol, "graft": [twig]}.get(act, [])
+                )
             if weights(tree) != states[at]:
                 states[(at := at + 1) :] = [weights(tree)]
         packed = Tree(tree.motifs())

@@ -69,14 +69,15 @@ class Dialog(ModalScreen[Result | None], Part):
 class Confirm(Dialog[bool]):
     """Enter is not a yes: it is the key that has just been pressed to get here."""
 
-    BINDINGS: ClassVar[list[Any]] = [("y", "dismiss(True)"), ("n", "dismiss")]
+    BINDINGS: ClassVar[list[Any]] = [("y", "dismiss(True)"), ("n", "dismiss(False)")]
 
     def __init__(self, title: str, question: str) -> None:
         super().__init__()
         self._title, self._question = title, question
 
-    def open(self, on_yes: Callable[[], None]) -> None:
-        self.app.push_screen(self, lambda yes: on_yes() if yes else None)
+    def open(self, on_yes: Callable[[], None], on_no: Callable[[], None] = lambda: None) -> None:
+        """Escape is neither."""
+        self.app.push_screen(self, lambda yes: None if yes is None else (on_no, on_yes)[yes]())
 
     def compose(self) -> ComposeResult:
         with self.box(self._title, "y yes · n no"):

@@ -12,7 +12,7 @@ from ...engine.instrument import Instrument
 from ...engine.instrument.opening import SUFFIXES
 from ...engine.score import Score
 from ...engine.score.gallery import EXAMPLES
-from ...engine.sessions import CUE_KEYS, list_sessions
+from ...engine.sessions import CUE_KEYS, Session, list_sessions
 from ..base import BaseApp
 from .dialog import Confirm
 from .paths import path_choices, typed_path, unquoted
@@ -76,17 +76,20 @@ def save(app: BaseApp) -> None:
         saving = partial(session.save_as, path)
         app.in_background(saving, lambda _: app.instrument.say(f"Saved {path}"))
 
-    def replace(path: Path) -> None:
-        Confirm("Replace", f"{path} exists. Replace it?").open(partial(write, path))
+    def save_to(path: Path, question: str | None = None) -> None:
+        Confirm("Replace", question).open(partial(write, path)) if question else write(path)
+
+    def save_over(path: Path) -> None:
+        app.in_background(partial(_question, session, path), partial(save_to, path))
 
     def offer(text: str) -> list[Choice]:
         """The name as typed comes first, so that Enter never saves over one that merely fits it."""
-        near, path = path_choices(text, [SCORE_SUFFIX], replace), typed_path(text)
+        near, path = path_choices(text, [SCORE_SUFFIX], save_over), typed_path(text)
         if not text.strip() or text.endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112 (never raises)
             return sorted(near, key=lambda choice: bool(choice.run))
         if path.suffix.lower() != SCORE_SUFFIX:
             path = Path(f"{path}{SCORE_SUFFIX}")
-        run = partial(replace if os.path.lexists(path) else write, path)
+        run = partial(save_to, path, _question(session, path))
         typed = Choice(
             path.name, f"save in {path.parent}", run, near[0].completion if near else text
         )
@@ -95,3 +98,11 @@ def save(app: BaseApp) -> None:
     start = str(session.saved_as or session.path or session.name + SCORE_SUFFIX)
     keys = "↑↓ choose · tab completes · enter saves · esc"
     Picker(f"Save {session.title}", offer, "A file's path", keys, start).open()
+
+
+def _question(session: Session, path: Path) -> str | None:
+    if session.would_upgrade(path):
+        return f"{path} will become format 2, which the browser instrument cannot open. Replace it?"
+    if os.path.lexists(path) and not session.is_own_unchanged_file(path):
+        return f"{path} exists. Replace it?"
+    return None

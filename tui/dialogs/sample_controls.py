@@ -5,6 +5,7 @@ from textual import events
 
 from ... import printable
 from ...engine.kit.sample import Order
+from ...engine.score.faces import faces
 from ...engine.tree import SOUNDS
 from ...engine.words import counted
 from ..inks import SOFT, Inks
@@ -57,11 +58,12 @@ class VoiceTabs(Controls):
     def spans(self, ink: Inks, y: int) -> list[Span]:
         spans, columns = [], max((self.columns + 1) // len(SOUNDS) - 1, 1)
         for sound in SOUNDS:
-            strip, is_open = self.instrument.settings.strips[sound], sound is self.shelf.sound
+            strip, is_open = self.instrument.editor.layer.strips[sound], sound is self.shelf.sound
             on, mark = "focus" if is_open else "button", sample_mark(self.instrument, sound)
+            its = faces(self.instrument.editor.layer)[sound]
             if y == 0:
-                name = f" {sound.glyph} {sound.word}" + " muted" * strip.mute
-                face = ink(set_cell_size(name, columns), sound.word, on=on, bold=is_open)
+                name = f" {its.glyph} {its.label}" + " muted" * strip.mute
+                face = ink(set_cell_size(name, columns), its.hue, on=on, bold=is_open)
             else:
                 name = f" {mark} {printable(strip.sample.stem)}" if strip.sample else "   built-in"
                 hue = "alarm" if mark == FALLEN_BACK else "text"

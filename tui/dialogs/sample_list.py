@@ -68,7 +68,7 @@ class SampleList(Canvas):
     def sample(self) -> Sample | None:
         """The one under the cursor."""
         if self.is_on_built_in:
-            return self.shelf.known(self.shelf.sound.word)
+            return self.shelf.known(self.shelf.voice)
         return self.rows[self.cursor] if self.rows else None
 
     def move(self, rows: int) -> None:
@@ -86,7 +86,7 @@ class SampleList(Canvas):
         if self.shows_refused:
             heading = "   " + cell("left out, never played", self.columns // 3) + "why"
             return [[ink(heading, strength=SOFT)], *lines]
-        own = self._offer(ink, self.shelf.known(self.shelf.sound.word), self.is_on_built_in)
+        own = self._offer(ink, self.shelf.known(self.shelf.voice), self.is_on_built_in)
         return [self._headings(ink), own, *lines]
 
     def _follow(self) -> None:
@@ -121,10 +121,12 @@ class SampleList(Canvas):
     def _offer(self, ink: Inks, sample: Sample | None, is_pointed: bool) -> Line:
         (name, words, bar_columns, orders), sound = self._layout(), self.shelf.sound
         on = "focus" if is_pointed else None
-        source = sample.source if sample else sound.word
-        is_chosen = source == source_of(self.instrument.settings, sound)
+        source = sample.source if sample else self.shelf.voice
+        is_chosen = source == source_of(self.instrument.editor.layer, sound)
         label = (
-            sample.name.rpartition(".")[0] if sample and sample.path else f"built-in {sound.word}"
+            sample.name.rpartition(".")[0]
+            if sample and sample.path
+            else f"built-in {self.shelf.voice}"
         )
         line = [
             ink(f" {CHOSEN if is_chosen else ' '} ", "good", on=on, bold=True),
@@ -140,7 +142,9 @@ class SampleList(Canvas):
             elif (share := self._share(sample, order)) is None:
                 line.append(ink(" " * bar_columns, on=on))
             else:
-                line += bar(ink, share, bar_columns, sound.word, "─", strength=strength, on=on)
+                line += bar(
+                    ink, share, bar_columns, self.shelf.voice, "─", strength=strength, on=on
+                )
             line.append(ink(" ", on=on))
         return line
 

@@ -25,7 +25,7 @@ class Portrait(Beside):
         if not sample.is_vetted:
             return lines + [[ink(line)] for line in wrap(sample.report.detail, self.columns)]
         lines += [[ink(f"{sample.character} · {length(sample)}", strength=SOFT)], []]
-        columns, hue = self.columns - LABEL_COLUMNS - WORD_COLUMNS, self.shelf.sound.word
+        columns, hue = self.columns - LABEL_COLUMNS - WORD_COLUMNS, self.shelf.voice
         for each in bars(sample.report):
             is_telling = each.word in (each.axis.low, each.axis.high)
             track = [ink(" " * columns)]
@@ -57,7 +57,10 @@ class Remarks(Beside):
         if scan.trouble:
             return f"{scan.trouble}.", "alarm"
         if sample_mark(self.instrument, sound) == FALLEN_BACK:
-            return f"The {sound.word}'s sample cannot be used, so the built-in one plays.", "alarm"
+            return (
+                f"The {self.shelf.voice}'s sample cannot be used, so the built-in one plays.",
+                "alarm",
+            )
         if not scan.folder:
             return "Press f to choose a folder of samples.", "finger"
         if scan.ended.is_set() and not scan.vetted:
@@ -66,10 +69,13 @@ class Remarks(Beside):
 
     def _what_is_heard(self, key: str) -> tuple[str, str]:
         instrument, shelf, sound = self.instrument, self.shelf, self.shelf.sound
-        if (figures := instrument.figures.latest) and not figures.shares[sound]:
-            return f"The tree has no {sound.word}: write one to hear this voice.", "finger"
-        if not instrument.settings.strips[sound].level:
-            return f"The {sound.word} is muted or at level 0, so it will not be heard.", "finger"
+        if (figures := instrument.figures.of(instrument.editor.tree)) and not figures.shares[sound]:
+            return f"The tree has no {self.shelf.voice}: write one to hear this voice.", "finger"
+        if not instrument.editor.layer.strips[sound].level:
+            return (
+                f"The {self.shelf.voice} is muted or at level 0, so it will not be heard.",
+                "finger",
+            )
         if (now := status(instrument, key)).state is State.STOPPED:
             return f"Press {key} to hear it: only the machine makes sound.", "finger"
         if now.state is not State.SOUNDING:
@@ -80,4 +86,4 @@ class Remarks(Beside):
                 f"Most like {clipped(like.name, 30)} first. A choice plays from its next hit.",
                 "text",
             )
-        return f"A choice plays from the {sound.word}'s next hit.", "text"
+        return f"A choice plays from the {self.shelf.voice}'s next hit.", "text"

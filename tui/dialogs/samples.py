@@ -112,7 +112,7 @@ class Browser(Dialog[None]):
         self.action_voice((self.shelf.sound + way) % len(SOUNDS))
 
     def action_voice(self, sound: int) -> None:
-        self.shelf.aim(self.instrument.settings, SOUNDS[sound])
+        self.shelf.aim(self.instrument.editor.layer, SOUNDS[sound])
         self._begin_again()
 
     def action_next_order(self) -> None:
@@ -128,7 +128,7 @@ class Browser(Dialog[None]):
 
     def action_folder(self) -> None:
         def scan(folder: Path) -> None:
-            self.shelf.open(folder, self.instrument.settings)
+            self.shelf.open(folder, self.instrument.editor.layer)
             self._begin_again()
 
         ask_for_folder(self.shelf.scan.folder, scan)
@@ -161,4 +161,4 @@ def _fingered(app: BaseApp) -> Symbol:
 
 
 def browse(app: BaseApp) -> None:
-    app.push_screen(Browser(Shelf(app.instrument.settings, _fingered(app))))
+    app.push_screen(Browser(Shelf(app.instrument.editor.layer, _fingered(app))))

@@ -68,23 +68,12 @@ class WeighButton(Button):
         return self.keyed(ink, on, [ink(self.act, "finger", on=on)])
 
 
-class WriteButton(Button):
-    def __init__(self, symbol: Symbol) -> None:
-        super().__init__(f"write_{symbol.word}", less="step_back")
-        self.symbol = symbol
-        self.hint = f"enter or → writes a {symbol.word} under the finger, ← steps back"
-
-    def face(self, ink: Inks, on: str) -> Line:
-        name = f"{self.symbol.glyph} {self.symbol.word}"
-        name = name if len(name) + 2 <= self.columns else self.symbol.word
-        return self.keyed(ink, on, [ink(name, self.symbol.word, on=on)])
-
-
 class MuteButton(Button):
+    hint = "enter or an arrow mutes and opens this strip"
+
     def __init__(self, sound: Symbol) -> None:
         super().__init__(f"mute_{sound.word}")
         self.sound = sound
-        self.hint = f"enter or an arrow mutes and opens the {sound.word}"
 
     def state(self) -> bool:
         return bool(self.instrument.get("mute", self.sound))

@@ -4,6 +4,7 @@ from textual import events
 
 from ...engine.instrument.commands import Command, strip_command
 from ...engine.score import RANGES
+from ...engine.score.faces import REST, Face, faces
 from ...engine.tree import Symbol
 from ...engine.words import leaning
 from ..acts import ACTS, MIX, PLAY, Act, setting_name
@@ -37,17 +38,23 @@ class Fader(Canvas, can_focus=True):
 
     @property
     def hint(self) -> str:  # type: ignore[override]
-        owner = "" if self.sound is None else f"{self.sound.word} "
+        owner = "" if self.sound is None else f"{self._face.label} "
         return (
             f"{owner}{self.label} {self.readings()[0].strip()}: the arrows move it, home resets it"
         )
 
     def state(self) -> object:
-        return self.value, self._is_muted
+        return self.value, self._is_muted, self._face
+
+    @property
+    def _face(self) -> Face:
+        return REST if self.sound is None else faces(self.instrument.editor.layer)[self.sound]
 
     @property
     def _is_muted(self) -> bool:
-        return self.sound is not None and self.instrument.get("mute", self.sound)
+        return self.sound is not None and any(
+            self.instrument.get("mute", s) for s in (self.sound, None)
+        )
 
     def readings(self) -> list[str]:
         """Ways to write the value, the fullest first."""
@@ -88,7 +95,7 @@ class Fader(Canvas, can_focus=True):
         knob = round((self.value - low) / (high - low) * last)
         zero = round(last / 2) if low < 0 else 0
         start, end = min(knob, zero), max(knob, zero)
-        hue = "text" if self.sound is None else self.sound.word
+        hue = "text" if self.sound is None else self._face.hue
         strength = FAINT if self._is_muted else 1
         return [
             ink("─" * start, strength=FAINT, on=on),
@@ -111,17 +118,17 @@ class Fader(Canvas, can_focus=True):
         self.release_mouse()
 
     def on_mouse_scroll_up(self) -> None:
-        self.app.perform(ACTS[self.arrows["right"]])
+        self.app.perform(ACTS[self.arrows["right"]].as_edit())
 
     def on_mouse_scroll_down(self) -> None:
-        self.app.perform(ACTS[self.arrows["left"]])
+        self.app.perform(ACTS[self.arrows["left"]].as_edit())
 
     def _slide(self, x: int) -> None:
         low, high = RANGES[self.setting]
         along = (x - self._track.start) / max(len(self._track) - 1, 1)
         value = round((low + along * (high - low)) / self.grain) * self.grain
         slide = Command(strip_command(self.setting, self.sound), value)
-        self.app.perform(Act("slide", self.label.title(), self.group, command=slide))
+        self.app.perform(Act("slide", self.label.title(), self.group, command=slide).as_edit())
 
 
 class TempoFader(Fader):

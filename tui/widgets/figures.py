@@ -1,5 +1,6 @@
 """What the whole tree is likely to say, exactly, under the present bias."""
 
+from ...engine.score.faces import Face, faces
 from ...engine.tree import Symbol
 from ...engine.tree.odds import Statistics, percent
 from ...engine.words import bar_text, counted
@@ -8,11 +9,12 @@ from .canvas import Canvas, Line
 
 
 class FiguresView(Canvas):
-    def state(self) -> tuple[Statistics | None, int]:
-        return self.instrument.figures.latest, len(self.instrument.editor.tree)
+    def state(self) -> tuple[Statistics | None, int, list[Face]]:
+        editor = self.instrument.editor
+        return self.instrument.figures.of(editor.tree), len(editor.tree), faces(editor.layer)
 
     def draw(self, ink: Inks) -> list[Line]:
-        figures, motifs = self.state()
+        figures, motifs, looks = self.state()
         number, _, noun = counted(motifs, "motif").partition(" ")
         facts = [(number, noun)]
         if figures:
@@ -26,18 +28,21 @@ class FiguresView(Canvas):
         if not figures:
             return lines
         if self.lines < len(lines) + len(Symbol):  # no room for bars
-            shares = [ink(f"{percent(figures.shares[s]):>4}{s.glyph}", s.word) for s in Symbol]
+            shares = [
+                ink(f"{percent(figures.shares[s]):>4}{looks[s].glyph}", looks[s].hue)
+                for s in Symbol
+            ]
             return [*lines, shares[:3], shares[3:]]
         if self.lines > len(lines) + len(Symbol):
             lines.append([])
         for symbol in Symbol:
-            name = f" {symbol.glyph} " + f"{symbol.word:<8}" * is_wide
+            name = f" {looks[symbol].glyph} " + f"{looks[symbol].short_label:<8}" * is_wide
             room, share = self.columns - len(name) - 4, figures.shares[symbol]
             bar = bar_text(share / max(*figures.shares, 0.5), room)
             lines.append(
                 [
                     ink(f"{percent(share):>4}", strength=1 if share else FAINT),
-                    ink(name + bar, symbol.word, 1 if share else FAINT),
+                    ink(name + bar, looks[symbol].hue, 1 if share else FAINT),
                 ]
             )
         return lines

@@ -5,19 +5,22 @@ from functools import lru_cache
 from textwrap import wrap
 
 from ... import printable
-from ...engine.instrument.status import State, destination, status
+from ...engine.instrument.commands import COMMANDS
+from ...engine.instrument.status import destination, status, wants_no_device
+from ...engine.score.faces import faces
 from ..inks import SOFT, Inks
 from .canvas import Canvas, Line, clipped, width
+from .hints import WRITES
 
 LINES = 2
 MOST_LINES = 7
-HUES = {State.STOPPED: "text", State.WARMING: "text", State.SOUNDING: "text"}
 
 
 class StatusLines(Canvas):
     def draw(self, ink: Inks) -> list[Line]:
         sound, is_heard, command = destination(self.instrument, self.columns)
-        paragraphs = [*self._paragraphs(), (sound, *(("text", SOFT) if is_heard else ("alarm", 1)))]
+        is_calm = is_heard or wants_no_device(self.instrument)
+        paragraphs = [*self._paragraphs(), (sound, *(("text", SOFT) if is_calm else ("alarm", 1)))]
         lines = [
             [ink(line, hue, strength)]
             for text, hue, strength in paragraphs
@@ -26,13 +29,22 @@ class StatusLines(Canvas):
         # This stands at the end of the lowest line that would leave it room at its longest.
         if roomy := [line for line in lines if width(line) + len(" not saved") <= self.columns]:
             saving, hue = self._saving()
-            roomy[-1].append(ink(saving.rjust(self.columns - width(roomy[-1])), hue, SOFT))
+            spare, keys = self.columns - width(roomy[-1]) - len(" not saved"), self._file_keys(ink)
+            keys = keys if width(keys) <= spare and not self.app.is_teaser else []
+            roomy[-1] += [ink(" " * (spare - width(keys))), *keys, ink(f"{saving:>10}", hue, SOFT)]
         lines += [
             [ink(part)] for line in command.splitlines() for part in _wrapped(line, self.columns)
         ]
         if (height := min(max(len(lines), LINES), MOST_LINES)) != self.lines:
             self.styles.height = height
         return lines
+
+    def _file_keys(self, ink: Inks) -> Line:
+        line = Line()
+        for act in ("open", "save"):
+            if key := self.app.keymap.key(act).replace("ctrl+", "^"):
+                line += [ink(f"  {key}", "finger"), ink(f" {act}", strength=SOFT)]
+        return line
 
     def _paragraphs(self) -> Iterator[tuple[str, str, float]]:
         """Each with its hue and strength."""
@@ -48,6 +60,10 @@ class StatusLines(Canvas):
         instrument, key = self.instrument, self.app.keymap.key
         if question := instrument.question:
             return f"{question.text} Press {key(question.act) or 'it'} again.", "alarm"
+        if instrument.awaiting:
+            looks = zip(WRITES.split(), faces(instrument.editor.layer), strict=True)
+            keys = ", ".join(f"{key(act)} {its.glyph}" for act, its in looks)
+            return f"{COMMANDS[instrument.awaiting].awaits}: {keys}; or esc.", "finger"
         if cued := instrument.cued:
             title = clipped(printable(cued.title), 40)
             return f"Cued: {title} starts at the next bar line.", "good"
@@ -56,7 +72,7 @@ class StatusLines(Canvas):
         if instrument.message:
             return instrument.message, "finger"
         now = status(instrument, key("play"))
-        return now.text, HUES.get(now.state, "alarm")
+        return now.text, "text" if now.is_expected else "alarm"
 
     def _saving(self) -> tuple[str, str]:
         session = self.instrument.session

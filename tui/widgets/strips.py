@@ -1,68 +1,77 @@
-"""A strip for each symbol. The rest has nothing to level, so its strip only writes."""
+"""The focused layer's strips. The rest has nothing to level, so its strip only writes."""
 
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 from textual.content import Content
-from textual.widget import Widget
 
 from ... import printable
 from ...engine.instrument import Instrument
+from ...engine.score import Strip
+from ...engine.score.faces import Face, faces
 from ...engine.tree import SOUNDS, Symbol
+from ..base import Part
 from ..inks import Inks
-from .buttons import MuteButton, WriteButton
+from .buttons import Button, MuteButton
 from .canvas import Line
 from .fader import Fader
 
 SAMPLED, FALLEN_BACK = "♪", "!"
 
 
-class Strips(Horizontal):
+class Strips(Horizontal, Part):
+    _titled_for: object = None
+
     def compose(self) -> ComposeResult:
         for symbol in Symbol:
-            with Container(id=symbol.word, classes="strip panel") as strip:
-                strip.border_title = symbol.word
-                yield VoiceButton(symbol, strip)
+            with Container(id=symbol.word, classes="strip panel"):
+                yield WriteButton(symbol)
                 if symbol in SOUNDS:
                     yield MuteButton(symbol)
                     yield Fader("gain", symbol, "level")
                     yield Fader("pan", symbol, "pan")
+
+    def retitle(self) -> None:
+        layer = self.instrument.editor.layer
+        marks = [sample_mark(self.instrument, symbol) for symbol in Symbol]
+        if self._titled_for == (state := (layer.strips, marks)):
+            return
+        self._titled_for = state
+        strips = zip(self.children, (*layer.strips, Strip()), faces(layer), marks, strict=False)
+        for panel, strip, face, mark in strips:
+            title = face.label + f" {strip.velocity}" * (strip.velocity != Strip.velocity)
+            if strip.sample:
+                title += (
+                    f" {mark} {'built-in, not ' * (mark != SAMPLED)}{printable(strip.sample.stem)}"
+                )
+            if Content(title).markup != panel.border_title:
+                panel.border_title = Content(title)
 
 
 def sample_mark(instrument: Instrument, symbol: Symbol) -> str:
     """Whether a voice is a sample, or should be and is not. A built-in one has no mark."""
     if symbol not in SOUNDS or not (sample := instrument.get("sample", symbol)):
         return ""
-    voice = instrument.deck.voice(0, symbol)
-    has_failed = voice and voice.sample == sample and voice.trouble
-    return FALLEN_BACK if has_failed else SAMPLED
+    voice = instrument.deck.voice(instrument.editor.focus, symbol)
+    return FALLEN_BACK if voice and voice.sample == sample and voice.trouble else SAMPLED
 
 
-class VoiceButton(WriteButton):
-    """It also marks a sample, and names it in the title of its strip."""
+class WriteButton(Button):
+    def __init__(self, symbol: Symbol) -> None:
+        super().__init__(f"write_{symbol.word}", less="step_back")
+        self.symbol = symbol
 
-    def __init__(self, symbol: Symbol, strip: Widget) -> None:
-        super().__init__(symbol)
-        self._strip, self._title = strip, symbol.word
+    @property
+    def hint(self) -> str:  # type: ignore[override]
+        return f"enter or → writes a {self.state()[0].label} under the finger, ← steps back"
 
-    def state(self) -> object:
-        return sample_mark(self.instrument, self.symbol), self.instrument.get("sample", self.symbol)
+    def state(self) -> tuple[Face, str]:
+        face = faces(self.instrument.editor.layer)[self.symbol]
+        return face, sample_mark(self.instrument, self.symbol)
 
     def face(self, ink: Inks, on: str) -> Line:
-        mark, word = sample_mark(self.instrument, self.symbol), self.symbol.word
-        self._entitle(mark)
-        if not mark:
-            return super().face(ink, on)
-        marked = ink(mark, "alarm" if mark == FALLEN_BACK else "text", on=on, bold=True)
-        # Where room is short, the mark takes the glyph's place and leaves the key its own.
-        if len(f"k {self.symbol.glyph} {word} {mark}") > self.columns:
-            return self.keyed(ink, on, [ink(f"{word} ", word, on=on), marked])
-        return [*super().face(ink, on), ink(" ", on=on), marked]
-
-    def _entitle(self, mark: str) -> None:
-        title = self.symbol.word
-        if mark:
-            name = printable(self.instrument.get("sample", self.symbol).stem)
-            title += f" {mark} {name}" if mark == SAMPLED else f" {mark} built-in, not {name}"
-        if title != self._title:
-            self._title = title
-            self._strip.border_title = Content(title)
+        """Where room is short the name is cut, and then the glyph gives way, but not the key."""
+        (glyph, label, short, hue), mark = self.state()
+        names = f"{glyph} {label}", f"{glyph} {short}", short
+        name = next((n for n in names if len(f"k {n} {mark}".rstrip()) <= self.columns), short)
+        marked = [ink(f" {mark}", "alarm" if mark == FALLEN_BACK else "text", on=on, bold=True)]
+        return self.keyed(ink, on, [ink(name, hue, on=on), *marked * bool(mark)])

@@ -1,40 +1,65 @@
 """The last bars that were heard, a slot for each cell. It shifts a whole bar at a time."""
 
+from rich.cells import set_cell_size
+
+from ... import printable
 from ...engine.instrument.trace import BARS
-from ...engine.machine import Cell
+from ...engine.machine import Cell, Said
+from ...engine.score.faces import face, faces
 from ...engine.tree import SOUNDS, Symbol
 from ..inks import FAINT, SOFT, Inks
-from .canvas import Canvas, Line
+from .canvas import Canvas, Line, clipped, width
+from .columns import GUTTER, NAME_COLUMNS
 
 LANES = tuple(reversed(SOUNDS))  # where there is the height for them, as on a stave
 WIDEST_SLOT = 6
 
 
 class TraceView(Canvas):
+    """A line for each layer, in the outline's columns; or a lone tree's, over the whole width."""
+
     def state(self) -> object:
-        return self.instrument.trace.last, self.instrument.settings.cells_per_bar
+        editor, settings = self.instrument.editor, self.instrument.settings
+        layers = settings.layers, editor.tracks, editor.focus, editor.by_runs
+        return self.instrument.trace.last, settings.cells_per_bar, layers
 
     def draw(self, ink: Inks) -> list[Line]:
-        cells_per_bar = self.instrument.settings.cells_per_bar
-        if self.lines >= len(LANES):
-            is_named = self.columns % (BARS * cells_per_bar) >= 10  # names cost the slots nothing
-            labels = [f"{sound.glyph} " + f"{sound.word:<8}" * is_named for sound in LANES]
-            return [self._lane(ink, label, lane) for label, lane in zip(labels, LANES, strict=True)]
-        return [self._lane(ink, "trace " if self.columns >= 72 else "", None)]
-
-    def _lane(self, ink: Inks, label: str, lane: Symbol | None) -> Line:
-        """One sound's hits or, with no `lane`, every symbol."""
-        room, cells_per_bar = self.columns - len(label), self.instrument.settings.cells_per_bar
-        slot_columns = min(max(room // (BARS * cells_per_bar), 2), WIDEST_SLOT)
-        line = [ink(label, "text" if lane is None else lane.word, SOFT)]
-        for slot, cell in self._slots(max(room // slot_columns, 1)):
-            if cell and cell.layers[0].seam:
-                line.append(ink("┃"))
-            else:
-                line.append(ink(" " if slot else "╎", strength=FAINT))
-            text, hue, strength = _face(cell, lane, slot_columns - 1)
-            line.append(ink(text.ljust(slot_columns - 1), hue, strength))
-        return line
+        editor, settings = self.instrument.editor, self.instrument.settings
+        in_time = editor.by_runs and not self.app.is_teaser
+        margin, room = (GUTTER, NAME_COLUMNS) if in_time else (0, 6)
+        lanes: list[tuple[Line, int, Symbol | None]] = []
+        if editor.tracks[1:]:
+            for number, layer in enumerate(settings.layers):
+                is_ours, name = number == editor.focus, clipped(printable(layer.name), room)
+                name = " " * margin + set_cell_size(name, room)
+                label = ink(name, "finger", bold=True) if is_ours else ink(name, strength=SOFT)
+                lanes.append(([label], number, None))
+        elif self.lines >= len(LANES):
+            # Names stand only where they cost the slots nothing.
+            is_named = in_time or self.columns % (BARS * settings.cells_per_bar) >= 10
+            for sound in LANES:
+                its = faces(editor.layer)[sound]
+                name = f"{' ' * margin}{its.glyph} {its.short_label * is_named}"
+                name = name.ljust(margin + room if in_time else 10 * is_named)
+                lanes.append(([ink(name, its.hue, SOFT)], 0, sound))
+        else:
+            name = f"{' ' * margin}{'trace':<{room}}" * (in_time or self.columns >= 72)
+            lanes.append(([ink(name, strength=SOFT)], 0, None))
+        room = self.columns - width(lanes[0][0])
+        each = 2 if in_time else min(max(room // (BARS * settings.cells_per_bar), 2), WIDEST_SLOT)
+        slots = self._slots(max(room // each, 1))
+        for line, number, lane in lanes:
+            serial, is_alone = editor.tracks[number].tree.serial, not editor.tracks[1:]
+            for slot, cell in slots:
+                said = cell and _said(cell, serial, number)
+                line.append(
+                    ink("┃") if said and said.seam else ink(" " if slot else "╎", strength=FAINT)
+                )
+                text, hue, strength = _look(
+                    bool(cell), said, lane, each - 1, is_alone and not in_time
+                )
+                line.append(ink(text.ljust(each - 1), hue, strength))
+        return [line for line, _, _ in lanes]
 
     def _slots(self, room: int) -> list[tuple[int, Cell | None]]:
         """Each slot's place in its bar, and its cell if that has been heard."""
@@ -54,14 +79,22 @@ class TraceView(Canvas):
         return slots[page * room :][:room]
 
 
-def _face(cell: Cell | None, lane: Symbol | None, columns: int) -> tuple[str, str, float]:
-    """A slot's text, hue and strength."""
-    symbol = cell.layers[0].symbol if cell else None
-    if not cell:
+def _said(cell: Cell, serial: int, number: int) -> Said | None:
+    """What that tree said or, before it came, the one that had its place."""
+    ours = (said for said in cell.layers if said.tree == serial)
+    return next(ours, None) or next(iter(cell.layers[number:]), None)
+
+
+def _look(
+    is_heard: bool, said: Said | None, lane: Symbol | None, columns: int, has_dashes: bool
+) -> tuple[str, str, float]:
+    """A slot's text, hue and strength. With a `lane`, only that symbol's hits show."""
+    if not is_heard:
         return " " if lane is None else "·", "text", FAINT / 2
-    if symbol is Symbol.REST and lane in (None, LANES[-1]):
-        return "▁" * columns, symbol.word, SOFT
-    if symbol is None or lane not in (None, symbol):
+    if said and said.symbol is Symbol.REST and lane in (None, LANES[-1]):
+        return "▁" * columns if has_dashes else "·", "rest", SOFT
+    if not said or said.symbol is None or lane not in (None, said.symbol):
         return "·", "text", FAINT
-    text = symbol.glyph if lane is None or columns < 2 else "▆" * columns
-    return text, symbol.word, FAINT if cell.layers[0].muted else 1
+    its = face(said.voice, said.velocity)
+    text = its.glyph if lane is None or columns < 2 else "▆" * columns
+    return text, its.hue, FAINT if said.muted else 1

@@ -1,0 +1,147 @@
+"""A score's layers and settings, changed in steps that can be undone."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from typing import Any
+
+from ..score import MAX_LAYERS, Layer, Score, Strip
+from ..sessions import Session
+from ..tree import Tree
+from ..tree.arena import with_rests
+from ..tree.hand import EditError
+from ..tree.history import History, Step
+from .tracks import Track
+
+SOFT = 55
+STRIP_SETS = {
+    "cymbals": [("hat", 100), ("hat", SOFT), ("open_hat", 100), ("ride", 100)],
+    "hands": [("snare", 100), ("snare", SOFT), ("clap", 100), ("rim", 100)],
+    "toms": [("high_tom", 100), ("mid_tom", 100), ("low_tom", 100), ("low_tom", SOFT)],
+    "percussion": [("high_conga", 100), ("low_conga", 100), ("clave", 100), ("shaker", 100)],
+    "drums": [],
+}
+NEW_LAYERS = [
+    Layer(name, tuple(Strip(voice=voice, velocity=velocity) for voice, velocity in strips))
+    for name, strips in STRIP_SETS.items()
+]
+
+
+class Arranger:
+    """`changed` is called after each change, with the setting's name if it was one."""
+
+    def __init__(self, session: Session, changed: Callable[[str], None]) -> None:
+        self.session, self.history, self._changed = session, History(), changed
+        layers = zip(self.score.trees, self.score.settings.layers, strict=True)
+        self.tracks = tuple(Track.of(tree, layer, self.history) for tree, layer in layers)
+        self.focus = 0  # the layer that has the finger
+        self._lock = threading.RLock()  # a remote control may `set` from another thread
+        self._moving: tuple[object, Any, Step] | None = None  # a control, its old value, its step
+
+    @property
+    def score(self) -> Score:
+        return self.session.score
+
+    @property
+    def track(self) -> Track:
+        return self.tracks[self.focus]
+
+    @property
+    def tree(self) -> Tree:
+        return self.track.tree
+
+    @property
+    def layer(self) -> Layer:
+        return self.score.settings.layers[self.focus]
+
+    def set(self, name: str, value: Any, symbol: int | None, track: Track | None) -> None:
+        with self._lock:
+            if track is None or track in self.tracks:
+                layer = self.tracks.index(track) if track else None
+                self.score.settings = self.score.settings.set(name, value, symbol, layer)
+                self._changed(name)
+
+    def edit(self, name: str, value: Any, symbol: int | None, track: Track | None) -> None:
+        """`set` as a step. Moves of one control in a row are one step, or none if they cancel."""
+        where = symbol, self.tracks.index(track) if track else None
+        old = self.score.settings.get(name, *where)
+        self.set(name, value, symbol, track)
+        if (new := self.score.settings.get(name, *where)) == old:
+            return
+        if self._moving and self._moving[::2] == ((name, symbol, track), self.history.last):
+            old = self._moving[1]
+            self.history.done.pop()
+        if new != old:
+            step = Step(name, (track or self.track).tree)
+            move = partial(self.set, name, symbol=symbol, track=track)
+            step.changes.append((partial(move, new), partial(move, old)))
+            self.history.add(step)
+            self._moving = (name, symbol, track), old, step
+
+    def edit_strip(self, symbol: int, values: dict[str, Any]) -> None:
+        """Change several things about one of the focused layer's strips, as one step."""
+        step = Step("voice", self.tree)
+        for name, value in values.items():
+            move = partial(self.set, name, symbol=symbol, track=self.track)
+            step.make(partial(move, value), partial(move, getattr(self.layer.strips[symbol], name)))
+        self.history.add(step)
+
+    def add_layer(self, layer: Layer, tree: Tree | None = None) -> None:
+        if len(self.tracks) == MAX_LAYERS:
+            raise EditError(f"A score has at most {MAX_LAYERS} layers.")
+        names = (layer.name if n == 1 else f"{layer.name[:20]} {n}" for n in count(1))
+        taken = {other.name for other in self.score.settings.layers}
+        named = replace(layer, name=next(name for name in names if name not in taken))
+        track = Track.of(Tree() if tree is None else tree, named, self.history)
+        self._rearrange("new layer", [*self.tracks, track], len(self.tracks))
+
+    def copy_layer(self) -> None:
+        self.tree.check_room(motifs=len(self.tree), depth=0)
+        self.add_layer(self.layer, Tree(self.tree.motifs(), self.tree.events))
+
+    def remove_layer(self) -> None:
+        if len(self.tracks) == 1:
+            raise EditError("A score keeps one layer. Forget its tree to empty it.")
+        self.session.remember("remove layer")
+        others = [track for track in self.tracks if track is not self.track]
+        self._rearrange("remove layer", others, min(self.focus, len(others) - 1))
+
+    def move_layer(self, way: int) -> None:
+        if 0 <= (to := self.focus + way) < len(tracks := list(self.tracks)):
+            tracks.insert(to, tracks.pop(self.focus))
+            self._rearrange("move layer", tracks, to)
+
+    def set_grid(self, cells_per_beat: int, cells_per_bar: int, adds_rests: bool = False) -> None:
+        """With a rest after every cell, a grid that is twice as fine plays at the same speed."""
+        tracks = list(self.tracks)
+        if adds_rests:
+            deepest = max(track.tree.deepest(0) for track in tracks)
+            self.tree.check_room(motifs=self.score.motifs, depth=2 * deepest)
+            for n, layer in enumerate(self.score.settings.layers):
+                tree = Tree(with_rests(tracks[n].tree.motifs()), tracks[n].tree.events)
+                tracks[n] = Track.of(tree, layer, self.history)
+        grid = {"cells_per_beat": cells_per_beat, "cells_per_bar": cells_per_bar}
+        self._rearrange("grid", tracks, self.focus, grid)
+
+    def _rearrange(
+        self, name: str, tracks: Sequence[Track], focus: int, grid: dict[str, int] | None = None
+    ) -> None:
+        old_grid = {key: self.score.settings.get(key) for key in grid or ()}
+        step = Step(name, self.tree)
+        step.held_motifs = sum(len(old.tree) for old in self.tracks if old not in tracks)
+        step.make(
+            partial(self._show, tuple(tracks), focus, grid or {}),
+            partial(self._show, self.tracks, self.focus, old_grid),
+        )
+        self.history.add(step)
+
+    def _show(self, tracks: tuple[Track, ...], focus: int, grid: dict[str, Any]) -> None:
+        with self._lock:
+            for track, layer in zip(self.tracks, self.score.settings.layers, strict=True):
+                track.layer = layer
+            settings = replace(self.score.settings, layers=tuple(t.layer for t in tracks), **grid)
+            self.score.replace((track.tree for track in tracks), settings)
+            self.tracks, self.focus = tracks, focus
+            self._changed("")

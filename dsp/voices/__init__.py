@@ -55,7 +55,7 @@ _KIT = (
           partial(metal.sound, metal.HATS, gain=0.18, decay_s=0.29, hiss_s=0.19),
           chokes=("open_hat",)),
     Voice("open_hat", "op hat", "hat", 46, "⊗", "¤", Colours("#6fd0e6", "#086f87", "cyan"),
-          partial(metal.sound, metal.HATS, gain=0.11, decay_s=1.49, hiss_s=0.69),
+          partial(metal.sound, metal.HATS, gain=0.105, decay_s=1.19, hiss_s=0.99),
           chokes=("open_hat",)),
     Voice("pedal_hat", "pd hat", "hat", 44, "✚", "+", Colours("#7fa6a3", "#3d6b68", "blue"),
           partial(metal.sound, metal.SHUT_HATS, gain=0.15, decay_s=0.29, hiss_s=0.19),

@@ -1,19 +1,22 @@
 """Reading audio files, in every format that libsndfile knows."""
 
+import io
 import os
 import stat
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import soundfile
 
 from .. import printable
 from .blocks import BLOCK_FRAMES, AudioError, check_limits, find_onset, within
-from .phrase import PHRASE_VOICES
+from .mending import LONGEST_HISS_S, mend
+from .phrase import PHRASE_VOICES, hidden_fault
 from .stimulus import Samples
 from .vetting import Tally, VetReport
 
@@ -21,9 +24,21 @@ _SUFFIXES = (  # libsndfile also reads .mat, but few such files hold audio
     ".8svx .aif .aifc .aiff .au .avr .bwf .caf .flac .htk .iff .ircam .mp2 .mp3 .mpc .nist .oga "
     ".ogg .opus .paf .pvf .rf64 .sd2 .sds .sf .snd .sph .svx .voc .w64 .wav .wave .wavex .wve .xi"
 )
-SUFFIXES = frozenset(_SUFFIXES.split())
+# These cannot be read. They are found all the same, so that a folder's listing can say why.
+FOREIGN = {
+    **dict.fromkeys((".aac", ".m4a"), "AAC or Apple Lossless"),
+    **dict.fromkeys((".rex", ".rx2"), "ReCycle"),
+    ".ac3": "Dolby Digital",
+    ".alac": "Apple Lossless",
+    ".ape": "Monkey's Audio",
+    ".ncw": "Kontakt",
+    ".wma": "Windows Media",
+    ".wv": "WavPack",
+}
+SUFFIXES = frozenset([*_SUFFIXES.split(), *FOREIGN])
 KEPT_SAMPLES = 1 << 21  # a file up to this size (8 MB) is decoded only once
 UNKNOWN_FRAMES = 2**63 - 1  # what libsndfile reports for a file that was written to a pipe
+MP3_RATE_RANGE = 40  # the highest bit rate over the lowest
 BAD_FILE = 7  # libsndfile's "file does not exist", which it also says of a false MP3
 
 
@@ -32,6 +47,24 @@ class _Forward(soundfile.SoundFile):  # type: ignore[misc]
 
     def seekable(self) -> bool:
         return False
+
+
+class _Uncounted(io.FileIO):
+    """An MP3 that does not state its length, passed off as far longer than it is.
+
+    libsndfile guesses the length from the first frame's bit rate, and reads no further than that.
+    """
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        further = MP3_RATE_RANGE * os.fstat(self.fileno()).st_size * (whence == os.SEEK_END)
+        return super().seek(offset + further, whence)
+
+    def readinto(self, buffer: Any) -> int:
+        """Zeros stand for the tag at the false end, and for the rest of a frame that breaks off."""
+        if self.tell() == os.fstat(self.fileno()).st_size:
+            return 0
+        buffer[:] = self.read(len(buffer)).ljust(len(buffer), b"\0")
+        return len(buffer)
 
 
 class AudioFile:
@@ -43,10 +76,14 @@ class AudioFile:
     def __init__(self, path: Path) -> None:
         self.path = Path(path)
         self._kept: list[Samples] | None = None
+        self._is_uncounted = False
         with self._open() as file:
+            self._is_uncounted = file.format == "MP3" and not _has_length_header(self.path)
             self.rate: int = file.samplerate
             self.channels: int = file.channels
-            self.frames: int = 0 if file.frames == UNKNOWN_FRAMES else file.frames
+            self.frames: int = (
+                0 if file.frames == UNKNOWN_FRAMES or self._is_uncounted else file.frames
+            )
             """As the header has it; 0 if it does not say."""
             check_limits(self.rate, self.channels, self.frames)
 
@@ -75,7 +112,8 @@ class AudioFile:
         name = str(self.path)
         try:
             _check_file(self.path)
-            with _Forward(sndfile_name(self.path)) as file:
+            named = _Uncounted(name) if self._is_uncounted else nullcontext(sndfile_name(self.path))
+            with named as source, _Forward(source) as file:
                 yield file
         except OSError as error:
             raise AudioError(f"{printable(name)}: {error.strerror}; check the path") from error
@@ -83,6 +121,8 @@ class AudioFile:
             cause = printable(error.error_string.removeprefix("Error : ").rstrip("."))
             if error.code == BAD_FILE:
                 cause = "Format not recognised"
+            if foreign := FOREIGN.get(self.path.suffix.lower()):
+                cause = f"possibles has no decoder for {foreign}"
             raise AudioError(
                 f"{printable(name)}: not readable as audio ({cause}); export it as WAV or FLAC"
             ) from error
@@ -93,6 +133,15 @@ class AudioFile:
 def sndfile_name(path: Path) -> str | bytes:
     """soundfile cannot encode a name that is not Unicode, and Windows needs any other as text."""
     return str(path) if str(path).isprintable() else os.fsencode(path)
+
+
+def _has_length_header(path: Path) -> bool:
+    """Whether an MP3's first frame, after any ID3 tag, is a Xing header."""
+    with path.open("rb") as file:
+        if (tag := file.read(10)).startswith(b"ID3"):
+            file.seek(sum(byte << 7 * k for k, byte in enumerate(tag[:5:-1])), os.SEEK_CUR)
+        head = file.read(4096)
+    return b"Xing" in head or b"Info" in head
 
 
 def _check_file(path: Path) -> None:
@@ -109,7 +158,7 @@ def _check_file(path: Path) -> None:
 
 @dataclass(frozen=True)
 class OneShot:
-    """The start of a file, without its leading silence."""
+    """The start of a file, mended."""
 
     table: Samples
     """float32, of shape (channels, frames)."""
@@ -119,12 +168,12 @@ class OneShot:
 
 
 def read_one_shot(path: Path, max_s: float) -> OneShot:
-    """Up to `max_s` of a file, from the first frame that reaches a thousandth of its peak."""
+    """Up to `max_s` of a file, from where its hit starts and without any offset."""
     file, tally = AudioFile(path), Tally()
     for block in file.blocks():
         tally.feed(block)
     onset = find_onset(file.blocks(), tally.channel_peak)
-    span = range(onset, onset + int(max_s * file.rate))
+    span = range(onset, onset + int((LONGEST_HISS_S + max_s) * file.rate))
     parts: list[Samples] = [np.empty((file.channels, 0), np.float32)]
     start = 0
     for block in file.blocks():
@@ -132,7 +181,10 @@ def read_one_shot(path: Path, max_s: float) -> OneShot:
             parts.append(part)
         if (start := start + block.shape[1]) >= span.stop:
             break
-    return OneShot(np.concatenate(parts, axis=1), file.rate, tally.report(PHRASE_VOICES))
+    table, whole = np.concatenate(parts, axis=1), tally.report(PHRASE_VOICES)
+    if table.size and not hidden_fault(whole):
+        table = mend(table, file.rate)
+    return OneShot(table[:, : int(max_s * file.rate)], file.rate, whole)
 
 
 def audio_files(folder: Path, suffixes: frozenset[str] = SUFFIXES) -> list[Path]:

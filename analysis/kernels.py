@@ -20,6 +20,8 @@ SILENT_POWER = 1e-12
 ROLLOFF_SHARE = 0.85
 DENORMAL_GUARD = 1e-25
 AT_REST = 1e-12  # what a filter this quiet has left to give is lost in rounding
+PEAK_TAPS, PEAK_STRETCH = 12, 256
+MOST_OVERSHOOT = 2  # no row of the true peak's taps adds up to this, whatever the signs
 
 # The columns that `shape_spectra` writes. Rolloff is in bins.
 ROLLOFF, FLATNESS, FLUX = range(3)
@@ -49,6 +51,25 @@ def k_weight(
             x1, x2, u1, u2, y1, y2 = x, x1, u, u1, y, y1
         energies[k] += energy
     state[0], state[1], state[2], state[3], state[4], state[5] = x1, x2, u1, u2, y1, y2
+
+
+@kernel((np.float32, 2), (np.float32, 2), ROW)
+def raise_peak(runs: Samples, taps: Samples, peak: Samples) -> None:
+    """Raise `peak[0]` to the highest of each run's samples and of the points between them."""
+    for channel in range(len(runs)):
+        for start in range(0, runs.shape[1] - PEAK_TAPS + 1, PEAK_STRETCH):
+            run = runs[channel, start : start + PEAK_STRETCH + PEAK_TAPS - 1]
+            top = np.int32(0)  # sizes sort as their bits do, and only an integer `max` vectorises
+            for i in range(len(run)):
+                top = np.maximum(top, np.float32(abs(run[i])).view(np.int32))
+            if MOST_OVERSHOOT * np.int32(top).view(np.float32) > peak[0]:
+                for row in range(len(taps)):
+                    for i in range(len(run) - PEAK_TAPS + 1):
+                        point = np.float32(0)
+                        for tap in range(PEAK_TAPS):
+                            point += taps[row, tap] * run[np.uint64(i + tap)]
+                        top = np.maximum(top, np.float32(abs(point)).view(np.int32))
+                peak[0] = max(peak[0], np.int32(top).view(np.float32))
 
 
 @kernel(ROW, int, int, ROW)

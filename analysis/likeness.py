@@ -1,4 +1,4 @@
-"""Ranking sounds by how like a target they are."""
+"""Ranking sounds by how like a target they are, by their timbre alone."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,25 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import PossiblesError
-from .report import Descriptors, Report
-from .words import AXES
+from .kinds import Table, fitted
+from .report import Report
+from .stimulus import Samples
+from .timbre import COMPARED
 
-QUARANTINE_SCORE = -50.0
-LOWEST_VETTED_SCORE = -49.0
-
-# Three measurements of one percept, which share one vote.
-BRIGHTNESS_CLUSTER = ("centroid_mean", "rolloff_mean", "zcr_mean")
-_WEIGHTS = np.array(
-    [
-        1 / len(BRIGHTNESS_CLUSTER) if name in BRIGHTNESS_CLUSTER else 1.0
-        for name in Descriptors._fields
-    ]
-)
-# Where all the sounds agree, standardising would make rounding error count as a difference.
-LEAST_DEVIATION_OF_BAR = 0.05
-_LEAST_DEVIATIONS = LEAST_DEVIATION_OF_BAR * np.array(
-    [AXES[name].full - AXES[name].empty for name in Descriptors._fields]
-)
+QUARANTINE_SCORE = -50.0  # far below any two sounds
 
 
 class LikenessError(PossiblesError):
@@ -42,23 +29,20 @@ class Match(NamedTuple):
 def rank(target: Report, candidates: Sequence[Report]) -> list[Match]:
     """Every candidate, best first, with ties in the order given.
 
-    A score is minus the distance to the target, once each descriptor is divided by its standard
-    deviation over the target and the vetted candidates. So scores compare only within one ranking.
+    A score is minus the distance between two sounds, whatever else is ranked beside them.
     """
-    if target.descriptors is None:
+    if target.timbre is None:
         reason = target.detail or target.quarantine
         raise LikenessError(f"the sound to match is quarantined ({reason}); choose another")
-    vetted = {k: report.descriptors for k, report in enumerate(candidates) if report.descriptors}
-    if others := {candidates[k].tag for k in vetted} - {target.tag}:
-        raise LikenessError(
-            f":{min(others)} descriptors cannot be compared with :{target.tag}; "
-            "analyse both in the same way"
-        )
-    values = np.array([target.descriptors, *vetted.values()])
-    standardised = values / np.maximum(values.std(axis=0), _LEAST_DEVIATIONS)
-    distances = np.sqrt((_WEIGHTS * (standardised[1:] - standardised[0]) ** 2).sum(axis=1))
-    nearest_first = sorted(zip(distances.tolist(), vetted, strict=True))
+    vetted = {k: report.timbre.profile for k, report in enumerate(candidates) if report.timbre}
+    points = places(np.array([target.timbre.profile, *vetted.values()]), fitted())
+    distances = np.linalg.norm(points[1:] - points[0], axis=1).round(6)
     return [
-        *(Match(k, max(0.0 - distance, LOWEST_VETTED_SCORE)) for distance, k in nearest_first),
+        *(Match(k, 0.0 - far) for far, k in sorted(zip(distances.tolist(), vetted, strict=True))),
         *(Match(k, QUARANTINE_SCORE) for k in range(len(candidates)) if k not in vetted),
     ]
+
+
+def places(profiles: Samples, table: Table) -> Samples:
+    """A point for each profile. The odds of each kind draw drums of one kind together."""
+    return np.hstack([profiles[:, :COMPARED], table.odds(profiles)])

@@ -92,6 +92,13 @@ class Integrator:
         """The highest momentary loudness so far."""
         return OFFSET_DB + 10 * math.log10(max(self._blocks().max(), 1e-30))
 
+    def telling_frame(self, start: int, span_s: float) -> int:
+        """Where to hear `span_s` of the signal: from `start`, unless it is far louder later."""
+        hops = round(span_s / HOP_S)
+        spent = np.cumsum([0, *self._energies[start // self._hop :], *[0] * hops])
+        spans = spent[hops:] - spent[:-hops]
+        return start if 4 * spans[0] >= spans.max() else start + int(spans.argmax()) * self._hop
+
     def lufs(self) -> float | None:
         """The gated loudness so far."""
         blocks = self._blocks()
@@ -108,7 +115,7 @@ class Gain:
 
     gain_db: float
     peak_reduction_db: float
-    """How far the gain was pulled down to keep the peak at full scale; 0 or more."""
+    """How far the gain was pulled down to keep the peak under its ceiling; 0 or more."""
 
     @property
     def factor(self) -> float:
@@ -116,8 +123,10 @@ class Gain:
         return math.pow(10, self.gain_db / 20)
 
 
-def normalising_gain(lufs: float, peak: float, target_lufs: float = TARGET_LUFS) -> Gain:
-    """The gain toward the target: at most +30 dB, and never taking `peak` over full scale."""
+def normalising_gain(
+    lufs: float, peak: float, target_lufs: float = TARGET_LUFS, ceiling: float = PEAK_CEILING
+) -> Gain:
+    """The gain toward the target: at most +30 dB, and never taking `peak` over the ceiling."""
     wanted_db = min(target_lufs - lufs, MAX_GAIN_DB)
-    gain_db = min(wanted_db, 20 * math.log10(PEAK_CEILING / peak))
+    gain_db = min(wanted_db, 20 * math.log10(ceiling / peak))
     return Gain(gain_db, wanted_db - gain_db)

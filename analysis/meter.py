@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from .blocks import split
 from .loudness import ABSOLUTE_GATE_LUFS, Gain, Integrator, normalising_gain
+from .peak import CEILING, TruePeak
 from .stimulus import Samples
 from .vetting import Quarantine, Tally
 
@@ -21,6 +22,7 @@ class Reading:
     integrated_lufs: float | None = None
     """The channels summed as BS.1770 sums them, which agrees with any other meter."""
     gain: Gain | None = None
+    """Toward the target, but holding the true peak to -1 dBTP."""
 
 
 class Meter:
@@ -30,12 +32,14 @@ class Meter:
         self._rate, self._voices = rate, voices
         self._tally = Tally()
         self._loudness = Integrator(rate)
+        self._true_peak = TruePeak()
 
     def feed(self, block: Samples) -> None:
         """Measure a raw block. It is neither kept nor changed, so its buffer may be reused."""
         for part in split([block], self._rate):
             self._tally.feed(part)
             self._loudness.feed(part)
+            self._true_peak.feed(part)
 
     def read(self) -> Reading:
         """The verdict, loudness and export gain of all that has been fed."""
@@ -45,4 +49,5 @@ class Meter:
         lufs = self._loudness.lufs()
         if lufs is None:
             return Reading("silent", UNDER_THE_GATE, peak)
-        return Reading(None, "", peak, lufs, normalising_gain(lufs, peak))
+        gain = normalising_gain(lufs, self._true_peak.read(), ceiling=CEILING)
+        return Reading(None, "", peak, lufs, gain)

@@ -7,20 +7,22 @@ from pathlib import Path
 
 import numpy as np
 
-from .audio import AudioFile, read_one_shot
-from .blocks import AudioError, Source, find_onset, split
+from .audio import AudioFile, OneShot, read_one_shot
+from .blocks import AudioError, Source, find_onset, split, within
 from .descriptors import Describer
-from .loudness import Integrator, normalising_gain
+from .loudness import Integrator, integrated_lufs, normalising_gain
 from .meter import UNDER_THE_GATE
-from .phrase import HEARD_S, PHRASE, PHRASE_RATE, hidden_fault, play_phrase
+from .peak import TruePeak
+from .phrase import PHRASE, PHRASE_RATE, hidden_fault, play_phrase
 from .report import LoudnessReport, Report
 from .stimulus import Samples, Stimulus
+from .timbre import LISTENED_S, hear
 from .vetting import OUT_OF_PHASE, Tally, VetReport, count_pinned, mix_down, vet
 
 FILE_TAG = "f1"
 FILE_MIN_S = 0.5
 FILE_ATTACK_S = 2.0
-PARTLY_OUT_OF_PHASE = "the channels nearly cancel in mono, and the descriptors are of what is left"
+PARTLY_OUT_OF_PHASE = "the channels nearly cancel in mono, and what is left is described"
 
 Progress = Callable[[float], None]
 """Called after each block with the share done, from 0 to 1. It may raise to abandon the work."""
@@ -46,14 +48,47 @@ def analyze_voice(table: Samples, rate: float) -> Report:
 
 def analyze_voice_file(path: Path) -> Report:
     """Analyse an audio file from its onset as a voice, `:p2`. Raises AudioError if unreadable."""
-    shot = read_one_shot(path, HEARD_S)
+    shot = read_one_shot(path, LISTENED_S)
     return _analyze_phrase(shot.table, shot.rate, shot.whole)
 
 
 def _analyze_phrase(table: Samples, rate: float, whole: VetReport) -> Report:
     if fault := hidden_fault(whole):
         return _quarantined(PHRASE.tag, fault)
-    return analyze(play_phrase(table, rate), PHRASE_RATE, PHRASE)
+    phrase = play_phrase(table, rate)
+    return _heard(_describe(lambda: [phrase], PHRASE_RATE, PHRASE), table, rate)
+
+
+def gate_voice(shot: OneShot) -> Report:
+    """A one-shot's verdict on the standard phrase, and no more."""
+    if fault := hidden_fault(shot.whole):
+        return _quarantined(PHRASE.tag, fault)
+    tally = Tally()
+    mono = tally.feed(play_phrase(shot.table, shot.rate))
+    verdict = _gated(tally, PHRASE.voices, integrated_lufs(mono, PHRASE_RATE))
+    caution = PARTLY_OUT_OF_PHASE if tally.cancels else ""
+    return Report(PHRASE.tag, verdict.quarantine, verdict.detail or caution)
+
+
+def hear_voice(shot: OneShot) -> Report:
+    """A one-shot's verdict and timbre: what a browser needs, in half the time of an analysis."""
+    return _heard(gate_voice(shot), shot.table, shot.rate)
+
+
+def _heard(report: Report, table: Samples, rate: float) -> Report:
+    """With the timbre of the one-shot itself, and not of its phrase."""
+    if report.quarantine:
+        return report
+    timbre = hear(mix_down(np.atleast_2d(table)), rate)
+    return replace(report, length_s=timbre.length_s, timbre=timbre)
+
+
+def _gated(tally: Tally, voices: int, lufs: float | None) -> VetReport:
+    verdict = tally.report(voices)
+    if lufs is None and not verdict.quarantine:
+        detail = OUT_OF_PHASE if tally.cancels else UNDER_THE_GATE
+        return replace(verdict, quarantine="silent", detail=detail)
+    return verdict
 
 
 def analyze_blocks(
@@ -68,6 +103,18 @@ def analyze_blocks(
     The source is read twice, since the gain must be known before anything is described, and for
     `:f1` once more up to its onset. `frames`, the expected length, only serves `progress`.
     """
+    return _describe(source, rate, stimulus, progress, frames, listen=True)
+
+
+def _describe(
+    source: Source,
+    rate: float,
+    stimulus: Stimulus | None,
+    progress: Progress | None = None,
+    frames: int = 0,
+    *,
+    listen: bool = False,
+) -> Report:
     tag = stimulus.tag if stimulus else FILE_TAG
     min_frames = 0 if stimulus else int(FILE_MIN_S * rate)
 
@@ -82,14 +129,14 @@ def analyze_blocks(
 
     tell = progress or (lambda _: None)
     tally, summed, mixed = Tally(), Integrator(rate), Integrator(rate)
+    true_peak = TruePeak()
     for block in read(lambda share: tell(share / 4)):
         mixed.feed(tally.feed(block)[None])
+        true_peak.feed(block)
         if len(block) > 1:
             summed.feed(block)
-    verdict, lufs = tally.report(stimulus.voices if stimulus else 1), mixed.lufs()
-    if lufs is None and not verdict.quarantine:
-        detail = OUT_OF_PHASE if tally.cancels else UNDER_THE_GATE
-        verdict = replace(verdict, quarantine="silent", detail=detail)
+    lufs = mixed.lufs()
+    verdict = _gated(tally, stimulus.voices if stimulus else 1, lufs)
     if lufs is None or verdict.quarantine:
         if 0 < verdict.peak < math.inf:
             with np.errstate(all="ignore"):
@@ -107,8 +154,12 @@ def analyze_blocks(
         stimulus = Stimulus(FILE_TAG, range(onset, tally.frames), attack)
     mean = gain.factor * tally.mono.total / tally.frames
     describer, pinned = Describer(rate, stimulus, tally.frames, mean), 0
+    start = mixed.telling_frame(stimulus.held.start, LISTENED_S)
+    listened, parts = range(start, start + listen * int(LISTENED_S * rate)), []
     for mono in map(mix_down, read(lambda share: tell((1 + 3 * share) / 4))):
         pinned += count_pinned(mono, verdict.peak)
+        if (part := within(mono, describer.fed, listened)).size:
+            parts.append(part.copy())  # a source may reuse its buffer
         describer.feed(np.multiply(mono, gain.factor, dtype=np.float64))
     if describer.fed != tally.frames:
         raise AudioError("the audio changed while it was being read; try again")
@@ -119,7 +170,11 @@ def analyze_blocks(
         if not math.isfinite(value):
             return Report(tag, "non_finite_feature", f"{name}:{tag} is {value}", verdict, loudness)
     caution = PARTLY_OUT_OF_PHASE if tally.cancels else ""
-    extras = describer.length_s(), describer.spectrum_db()
+    timbre = hear(np.concatenate(parts), rate) if parts else None
+    length_s = describer.length_s()
+    if timbre and start == stimulus.held.start and length_s < LISTENED_S:
+        length_s = timbre.length_s  # which does not depend on the rate, as a frame's length does
+    extras = length_s, describer.spectrum_db(), timbre, 20 * math.log10(true_peak.read())
     return Report(tag, None, caution, verdict, loudness, descriptors, *extras)
 
 

@@ -4,8 +4,11 @@ import math
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
+from .kinds import heard_kind
+from .timbre import Timbre
 from .vetting import Quarantine, VetReport
 
+HEARD_FIGURES = ("kind", "pitch_hz", "length_s")
 VET_FIGURES = ("peak", "rms", "dc_ratio", "pinned_fraction")
 
 SPECTRUM_EDGES_HZ = tuple(20 * 2 ** (band / 3) for band in range(31))
@@ -62,16 +65,23 @@ class Report:
     loudness: LoudnessReport | None = None
     descriptors: Descriptors | None = None
     length_s: float = 0.0
-    """How long the held span stays within 30 dB of its loudest frame."""
+    """How long the sound takes to fall 30 dB for good."""
     spectrum_db: tuple[float, ...] = ()
     """The mean power in each band of SPECTRUM_EDGES_HZ after the gain, in dBFS."""
+    timbre: Timbre | None = None
+    true_peak_dbtp: float | None = None
+    """Of any channel, before the gain."""
 
     def as_json(self) -> dict[str, Any]:
         """The object that `analyze --json` prints, less its path. Non-finite figures are null."""
         found: dict[str, Any] = {"quarantine": self.quarantine}
         if self.detail:
             found["detail"] = self.detail
-        found |= dict.fromkeys(("vet", "loudness", "descriptors"))
+        found |= dict.fromkeys((*HEARD_FIGURES, "vet", "loudness", "descriptors"))
+        found["true_peak_dbtp"] = self.true_peak_dbtp
+        if self.timbre:
+            heard = heard_kind(self.timbre), self.timbre.pitch_hz, round(self.length_s, 3)
+            found |= zip(HEARD_FIGURES, heard, strict=True)
         if self.vet:
             figures = {name: getattr(self.vet, name) for name in VET_FIGURES}
             found["vet"] = {k: v if math.isfinite(v) else None for k, v in figures.items()}

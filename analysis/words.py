@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from .motion import MOTION_FLOOR, SHORTEST_HELD_S
 from .phrase import PHRASE
-from .report import Descriptors, Report
+from .report import Report
+from .timbre import Timbre
 
 NO_EVIDENCE = "no evidence"
 MIDDLE = "moderate"
@@ -63,13 +64,31 @@ AXES = {
     "motion_mid": Axis("mid motion", "still", "pulsing", MOTION_FLOOR, 1.5),
     "motion_fast": Axis("fast motion", "still", "fluttering", MOTION_FLOOR, 1.5),
 }
+TRAITS = {  # a figure of a timbre: its axis, and the value from which each word holds
+    "centre_hz": (
+        Axis("brightness", "dark", "bright", 60, 8000, logarithmic=True),
+        ((0, "dark"), (380, "warm"), (1200, "crisp"), (3000, "bright")),
+    ),
+    "spread_hz": (
+        Axis("noisiness", "tonal", "noisy", 60, 8000, logarithmic=True),
+        ((0, "tonal"), (900, "noisy")),
+    ),
+    "bass": (
+        Axis("bass", "thin", "bass-heavy", 0, 1),
+        ((0, "thin"), (0.2, MIDDLE), (0.7, "bass-heavy")),
+    ),
+    "punch": (
+        Axis("punch", "gradual", "punchy", 0, 1),
+        ((0, "gradual"), (0.25, MIDDLE), (0.6, "punchy")),
+    ),
+}
 _ZERO_IS_ABSENT = ("held_centroid_std", "high_ratio", "chord_flatness_delta")
 _MOTIONS = ("motion_slow", "motion_mid", "motion_fast")
 
 
 @dataclass(frozen=True)
 class Bar:
-    """One descriptor, ready to draw."""
+    """One descriptor or trait, ready to draw."""
 
     name: str
     axis: Axis
@@ -77,7 +96,7 @@ class Bar:
     position: float | None
     """From 0 to 1, or None where there is no evidence."""
     word: str
-    """The nearer end's word in the outer thirds, "moderate" between, or "no evidence"."""
+    """For a descriptor, the nearer end's word in the outer thirds, or else "moderate"."""
 
 
 def bars(report: Report) -> list[Bar]:
@@ -99,16 +118,23 @@ def bars(report: Report) -> list[Bar]:
     return found
 
 
-def brightness(descriptors: Descriptors) -> float:
-    """From 0 to 1, to sort by. The centroid alone would hear the hiss under a kick."""
-    centroid = AXES["centroid_mean"].position(descriptors.centroid_mean)
-    return (centroid + AXES["rolloff_mean"].position(descriptors.rolloff_mean)) / 2
+def traits(timbre: Timbre) -> list[Bar]:
+    """What a drum is picked by. Unlike `bars`, these describe what is heard."""
+    found = []
+    for name, (axis, steps) in TRAITS.items():
+        value = getattr(timbre, name)
+        found.append(Bar(name, axis, value, axis.position(value), _grade(value, "", *steps)))
+    return found
 
 
-def noisiness(descriptors: Descriptors) -> float:
-    """From 0 to 1, to sort by. Bass discounts flatness, for the same reason."""
-    flatness = descriptors.flatness_mean * (1 - descriptors.bass_fraction)
-    return AXES["flatness_mean"].position(flatness)
+def brightness(timbre: Timbre) -> float:
+    """From 0 to 1, to sort by."""
+    return TRAITS["centre_hz"][0].position(timbre.centre_hz)
+
+
+def noisiness(timbre: Timbre) -> float:
+    """From 0 to 1, to sort by."""
+    return TRAITS["spread_hz"][0].position(timbre.spread_hz)
 
 
 def character(report: Report) -> str:
@@ -116,11 +142,11 @@ def character(report: Report) -> str:
 
     The third is a one-shot's length, or how a score or a long file moves.
     """
-    if (descriptors := report.descriptors) is None:
+    if report.timbre is None:
         return QUARANTINE_WORDS[report.quarantine or "silent"]
-    colour = _grade(brightness(descriptors), "dark", (0.36, "warm"), (0.56, "bright"))
-    texture = _grade(noisiness(descriptors), "tonal", (0.56, "noisy"))
-    if report.tag == PHRASE.tag or report.length_s <= LONGEST_ONE_SHOT_S:
+    colour, texture, *_ = (trait.word for trait in traits(report.timbre))
+    descriptors = report.descriptors
+    if not descriptors or report.tag == PHRASE.tag or report.length_s <= LONGEST_ONE_SHOT_S:
         shape = _grade(report.length_s, "short", (0.4, "medium"), (0.9, "long"))
     else:
         position, word = max(

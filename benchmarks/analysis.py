@@ -1,4 +1,4 @@
-"""Loudness against libebur128, and the whole pipeline against librosa with pyloudnorm."""
+"""Loudness and true peak against libebur128, and the pipeline against librosa with pyloudnorm."""
 
 import tempfile
 import tracemalloc
@@ -9,7 +9,9 @@ import numpy as np
 import pyebur128
 import soundfile
 
+from possibles.analysis.blocks import split
 from possibles.analysis.loudness import integrated_lufs
+from possibles.analysis.peak import TruePeak
 from possibles.analysis.phrase import vet_voice
 from possibles.analysis.pipeline import analyze, analyze_file, analyze_voice_file
 
@@ -36,6 +38,19 @@ def libebur128_lufs(interleaved):
     return pyebur128.get_loudness_global(state)
 
 
+def true_peak(sound):
+    peak = TruePeak()
+    for block in split([sound], RATE):
+        peak.feed(block)
+    return peak.read()
+
+
+def libebur128_true_peak(interleaved):
+    state = pyebur128.R128State(2, RATE, pyebur128.MeasurementMode.MODE_TRUE_PEAK)
+    state.add_frames(interleaved, len(interleaved) // 2)
+    return max(pyebur128.get_true_peak(state, channel) for channel in range(2))
+
+
 def race(name, ours, peer_name, peer, repeats, at_least):
     compare(name, best_s(ours, repeats), peer_name, best_s(peer, repeats), at_least)
 
@@ -55,6 +70,10 @@ def main():
             peer = partial(libebur128_lufs, sound.T.ravel())
             assert abs(ours() - peer()) < 0.01
             race(f"loudness, {size} of stereo", ours, "libebur128", peer, 2 * repeats, 2)
+            dense = np.tanh(20 * sound)  # loud throughout, so that no stretch can be passed over
+            ours, peer = partial(true_peak, dense), partial(libebur128_true_peak, dense.T.ravel())
+            assert abs(ours() / peer() - 1) < 0.001
+            race(f"true peak, {size} of stereo", ours, "libebur128", peer, repeats, 2)
             ours, peer = partial(analyze, sound, RATE), partial(librosa_peer.analyze, sound, RATE)
             check_agreement(ours(), peer())
             race(f"whole pipeline, {size} of stereo", ours, "librosa", peer, repeats, 4)

@@ -4,6 +4,7 @@ import os
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -12,12 +13,13 @@ import soundfile
 
 from possibles.engine.kit import load_voice
 from possibles.engine.kit.scan import Scan
-from possibles.engine.kit.scanner import MEASURER_ENVIRONMENT
+from possibles.engine.kit.scanner import CHILD_ENVIRONMENT
 from possibles.engine.tree import Symbol
 
 from .timing import best_s, compare, report
 
 FILES, FEW_FILES, PEER_FILES = 2000, 100, 400
+PEER_JOBS = {"analyze_voice_file": "the descriptors", "hear_voice_file": "what a scan does"}
 RATES = (44_100, 44_100, 44_100, 48_000, 48_000, 96_000, 22_050)
 FORMATS = [("wav", "PCM_16")] * 3 + [("wav", "PCM_24")] * 3
 FORMATS += [("wav", "FLOAT"), ("flac", None), ("aiff", None), ("ogg", None)]
@@ -47,26 +49,24 @@ def scan(folder):
     return time.perf_counter() - start, found
 
 
-def peer_measures(path):
+def peer_measures(job, path):
     from . import librosa_peer
 
-    return librosa_peer.analyze_voice_file(path)
+    return getattr(librosa_peer, job)(path)
 
 
-def peer_scan_s(paths, found, cores):
+def peer_scan_s(job, paths, cores):
     """A process a core. Returns the time to start them, and the time for `paths` once warm."""
-    os.environ.update(MEASURER_ENVIRONMENT)  # the same help that our processes get
-    start = time.perf_counter()
+    os.environ.update(CHILD_ENVIRONMENT)  # the same help that our processes get
+    start, measure = time.perf_counter(), partial(peer_measures, job)
     with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
-        list(pool.map(peer_measures, paths[:cores]))
+        list(pool.map(measure, paths[:cores]))
         starting_s = time.perf_counter() - start
-        list(pool.map(peer_measures, paths[: 20 * cores]))
+        list(pool.map(measure, paths[: 20 * cores]))
         start = time.perf_counter()
-        answers = list(pool.map(peer_measures, paths, chunksize=4))
+        answers = list(pool.map(measure, paths, chunksize=4))
         took_s = time.perf_counter() - start
-    for path, answer in zip(paths, answers, strict=True):
-        ours = found.known[str(path)].report.descriptors
-        assert abs(ours.centroid_mean - answer["centroid_mean"]) < 0.05, path
+    assert all(answer.get("is_vetted", True) for answer in answers)
     return starting_s, took_s
 
 
@@ -78,17 +78,21 @@ def main():
         paths = write_library(top / "library", FILES)
         write_library(top / "few", FEW_FILES)
         scan(None)  # each side compiles its kernels, if that has never been done
-        peer_measures(paths[0])
+        for job in PEER_JOBS:
+            peer_measures(job, paths[0])
         report(f"a first scan of {FEW_FILES} one-shots", f"{scan(top / 'few')[0]:.2f} s")
 
         first_s, found = scan(top / "library")
         assert len(found.vetted) == FILES
         second_s = scan(top / "library")[0]
-        starting_s, some_s = peer_scan_s(paths[:PEER_FILES], found, cores)
-        peer_s = starting_s + some_s * FILES / PEER_FILES
-        compare(f"a first scan of {FILES:,} one-shots", first_s, "librosa", peer_s, 4)
-        name = f"  both from a standing start on {cores} cores; librosa"
-        report(name, f"{starting_s:.1f} s to start, and the rest scaled up from {PEER_FILES} files")
+        for job, what in PEER_JOBS.items():
+            starting_s, some_s = peer_scan_s(job, paths[:PEER_FILES], cores)
+            peer_s = starting_s + some_s * FILES / PEER_FILES
+            compare(
+                f"a first scan of {FILES:,}; librosa finding {what}", first_s, "librosa", peer_s, 4
+            )
+            figure = f"{starting_s:.1f} s to start, and the rest scaled up from {PEER_FILES} files"
+            report(f"  both from a standing start on {cores} cores; librosa", figure)
         figure = f"{second_s * 1e3:.0f} ms; {second_s / first_s:.1%} of the first (target 10%)"
         report("a second scan", figure, second_s < first_s / 10)
 

@@ -16,9 +16,32 @@ FRAME = 2048
 
 def analyze_voice_file(path):
     """A file's `:p2` measurements."""
+    return analyze(play_phrase(_one_shot(path)), PHRASE_RATE, PHRASE)
+
+
+def hear_voice_file(path):
+    """What a scan finds: the verdict on the phrase, and a one-shot's timbre, pitch and length."""
+    table = _one_shot(path)
+    phrase, mono = librosa.to_mono(play_phrase(table)), librosa.to_mono(table)
+    lufs = pyloudnorm.Meter(PHRASE_RATE, filter_class="DeMan").integrated_loudness(phrase)
+    rms, sizes = _rms(phrase), np.abs(librosa.stft(mono))
+    is_sound = np.abs(phrase).max() <= 3.5 and abs(phrase.mean()) <= 0.6 * rms
+    mels = librosa.feature.melspectrogram(S=sizes**2, sr=PHRASE_RATE)
+    mfccs = librosa.feature.mfcc(S=librosa.power_to_db(mels))
+    return {
+        "is_vetted": rms >= 1e-4 and is_sound and lufs > -70,
+        "timbre": np.r_[mfccs.mean(axis=1), mfccs.std(axis=1)],
+        "brightness": librosa.feature.spectral_centroid(S=sizes, sr=PHRASE_RATE).mean(),
+        "noisiness": librosa.feature.spectral_flatness(S=sizes).mean(),
+        "pitch_hz": np.median(librosa.yin(mono[:16_384], fmin=45, fmax=4000, sr=PHRASE_RATE)),
+        "length_s": librosa.effects.trim(mono, top_db=30)[1][1] / PHRASE_RATE,
+    }
+
+
+def _one_shot(path):
     table, _ = librosa.load(path, sr=PHRASE_RATE, mono=False)
     onset = np.argmax(np.abs(np.atleast_2d(table)).max(axis=0) >= 1e-3 * np.abs(table).max())
-    return analyze(play_phrase(table[..., onset:]), PHRASE_RATE, PHRASE)
+    return table[..., onset:]
 
 
 def play_phrase(table):

@@ -100,7 +100,7 @@ def _lines(what: str, rendered: Rendered) -> Iterator[str]:
     yield f"{what}, {mix.length_s:,.2f} s, {mix.rate / 1000:g} kHz, 24-bit stereo"
     yield f"loudness   {level.integrated_lufs:.1f} LUFS ({level.lufs_before:.1f} as played)"
     yield f"gain       {level.gain_db:+.1f} dB"
-    pull_down = f"{level.peak_reduction_db:.1f} dB, to keep the peak at full scale"
+    pull_down = f"{level.peak_reduction_db:.1f} dB, to keep the peak under its ceiling"
     yield f"pull-down  {pull_down if level.peak_reduction_db else 'none'}"
     yield f"seed       {rendered.seed}"
     if rendered.stems:

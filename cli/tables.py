@@ -9,18 +9,20 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from .. import printable
-from ..analysis.report import Report
-from ..analysis.words import AXES, MIDDLE, Bar, bars, brightness, character, noisiness
+from ..analysis.kinds import heard_kind
+from ..analysis.report import Descriptors, Report
+from ..analysis.timbre import LISTENED_S
+from ..analysis.words import MIDDLE, NO_EVIDENCE, Bar, bars, character, traits
 from ..engine.render.finding import Finding
 from ..engine.words import bar_text
 
 STIMULI = {"f1": "the file", "w1": "eight bars", "p2": "the phrase"}
 MIXED = "Columns that were measured on different signals do not compare."
 GAP = 2
-LABEL_COLUMNS = max(len(axis.label) for axis in AXES.values())
-WORD_COLUMNS = max(len(word) for axis in AXES.values() for word in (axis.low, axis.high))
-VALUE_COLUMNS = 8
+LABEL_COLUMNS = max(map(len, Descriptors._fields))
+WORD_COLUMNS = len("bass-heavy")
 SHORTEST_BAR, LONGEST_BAR, LIST_BAR = 6, 32, 8
+FACTS = "  {:<10}{:>8}{:>8}{:>7}  {}"  # of a line in a list
 MOST_TABLES = 2  # more inputs than fill these are listed
 
 
@@ -60,23 +62,37 @@ def _names(findings: Sequence[Finding]) -> list[str]:
 
 
 def _side_by_side(names: list[str], reports: list[Report], columns: int) -> Table:
-    columns = max(1, min(columns, LONGEST_BAR + 1 + WORD_COLUMNS + VALUE_COLUMNS))
+    columns = max(1, min(columns, LONGEST_BAR + 1 + WORD_COLUMNS))
     table = Table.grid(Column(style="dim", width=LABEL_COLUMNS), padding=(0, GAP, 0, 0))
     for _ in reports:
         table.add_column(width=columns, overflow="fold")
     table.add_row("", *(Text(name, "bold") for name in names))
-    facts = [dict(_facts(report)) for report in reports]
-    for label in dict.fromkeys(label for found in sorted(facts, key=len)[::-1] for label in found):
-        table.add_row(label, *(found.get(label, "") for found in facts))
-    drawn = [{bar.name: _axis(bar, columns) for bar in bars(report)} for report in reports]
-    if any(drawn):
-        table.add_row()
-        for name, axis in AXES.items():
-            table.add_row(axis.label, *(found.get(name, "") for found in drawn))
+    for number, section in enumerate((_heard, _facts, _descriptors)):
+        rows = [dict(section(report, columns)) for report in reports]
+        if number and any(rows) and table.row_count > 1:
+            table.add_row()
+        for label in dict.fromkeys(label for row in sorted(rows, key=len)[::-1] for label in row):
+            table.add_row(label, *(row.get(label, "") for row in rows))
     return table
 
 
-def _facts(report: Report) -> Iterator[tuple[str, Text]]:
+def _heard(report: Report, columns: int) -> Iterator[tuple[str, Text]]:
+    if report.timbre:
+        yield from zip(("kind", "pitch", "length"), map(Text, _drum(report)), strict=True)
+        yield "character", Text(character(report))
+        for bar in traits(report.timbre):
+            yield bar.axis.label, _axis(bar, bar.word, columns)
+
+
+def _drum(report: Report) -> tuple[str, str, str]:
+    """Its kind, pitch and length."""
+    assert report.timbre
+    pitch_hz, is_longer = report.timbre.pitch_hz, report.length_s == LISTENED_S
+    length = f"{LISTENED_S:g}+ s" if is_longer else f"{report.length_s:.2f} s"
+    return heard_kind(report.timbre), f"{pitch_hz:.0f} Hz" if pitch_hz else "none", length
+
+
+def _facts(report: Report, _columns: int) -> Iterator[tuple[str, Text]]:
     yield "measured on", Text(f"{STIMULI[report.tag]} :{report.tag}")
     if report.quarantine:
         yield "vet", Text(f"quarantined: {character(report)}", "red")
@@ -86,21 +102,24 @@ def _facts(report: Report) -> Iterator[tuple[str, Text]]:
         yield "note", Text(printable(report.detail))
     if report.descriptors and report.loudness:
         loudness = report.loudness
-        yield "character", Text(character(report))
         yield "loudness", Text(f"{_lufs(report)} LUFS")
+        yield "true peak", Text(f"{report.true_peak_dbtp:+.1f} dBTP")
         held = f"{loudness.peak_reduction_db:.1f} dB" if loudness.peak_reduction_db else "none"
         yield "mono gain", Text(f"{loudness.gain_db:+.1f} dB")
         yield "pull-down", Text(held)
 
 
-def _axis(bar: Bar, columns: int) -> Text:
+def _descriptors(report: Report, columns: int) -> Iterator[tuple[str, Text]]:
+    """As figures. Their words would call a dithered tone noisy."""
+    for bar in bars(report):
+        yield bar.name, _axis(bar, f"{bar.value:6.3f}", columns)
+
+
+def _axis(bar: Bar, caption: str, columns: int) -> Text:
     if bar.position is None:
-        return Text(bar.word, "dim")
-    has_value = columns >= 2 * SHORTEST_BAR + 1 + WORD_COLUMNS + VALUE_COLUMNS
-    length = max(1, columns - 1 - WORD_COLUMNS - VALUE_COLUMNS * has_value)
-    word = (f" {bar.word:<{WORD_COLUMNS}}", "dim" if bar.word == MIDDLE else "")
-    value = (f"{bar.value:{VALUE_COLUMNS}.3f}" * has_value, "dim")
-    return Text.assemble(_bar(bar.position, length), word, value, no_wrap=True)
+        return Text(NO_EVIDENCE, "dim")
+    track = _bar(bar.position, max(1, columns - 1 - WORD_COLUMNS))
+    return Text.assemble(track, (f" {caption}", "dim" if caption == MIDDLE else ""), no_wrap=True)
 
 
 def _bar(position: float, columns: int) -> Text:
@@ -115,25 +134,29 @@ def _lufs(report: Report) -> str:
 
 def _listing(findings: Sequence[Finding], names: list[str], width: int) -> Iterator[Text]:
     is_ranked = findings[0].likeness is not None
-    words = [character(f.report) if f.report and f.report.descriptors else "" for f in findings]
-    words_columns = max(len("character"), *map(len, words))
-    room = width - 8 * is_ranked - 7 - GAP - words_columns
+    facts = [_listed(f.report) if f.report and f.report.timbre else "" for f in findings]
+    headings = FACTS.format("kind", "pitch", "length", "LUFS", "character")
+    facts_columns = max(len(headings), *map(len, facts))
+    room = width - 8 * is_ranked - facts_columns
     name_columns = max(4, min(max(map(cell_len, names)), max(room * 3 // 5, room - 20, 16)))
     shown = ["bright", "noisy", "bass", "punch"][: max(0, room - name_columns) // (LIST_BAR + GAP)]
-    heading = f"{'name':<{name_columns}}{'LUFS':>7}  {'character':<{words_columns}}"
+    heading = f"{'name':<{name_columns}}{headings:<{facts_columns}}"
     heading += "".join(f"  {label:<{LIST_BAR}}" for label in shown)
     yield Text(" score  " * is_ranked + heading.rstrip(), "dim")
-    for finding, name, word in zip(findings, names, words, strict=True):
+    for finding, name, fact in zip(findings, names, facts, strict=True):
         line = Text(f"{finding.likeness:6.2f}  " if is_ranked else "")
         line.append(_ending(name, name_columns))
-        if (report := finding.report) and (found := report.descriptors):
-            line.append(f"{_lufs(report):>7}  {word:<{words_columns}}")
-            bass, punch = found.bass_fraction, AXES["crest"].position(found.crest)
-            for position in (brightness(found), noisiness(found), bass, punch)[: len(shown)]:
-                line.append(" " * GAP).append(_bar(position, LIST_BAR))
+        if (report := finding.report) and report.timbre:
+            line.append(fact.ljust(facts_columns) if shown else fact)
+            for bar in traits(report.timbre)[: len(shown)]:
+                line.append(" " * GAP).append(_bar(bar.position or 0, LIST_BAR))
         elif report:
             line.append(f"  {character(report)}: {printable(report.detail)}", "red")
         yield line
+
+
+def _listed(report: Report) -> str:
+    return FACTS.format(*_drum(report), _lufs(report), character(report))
 
 
 def _ending(name: str, columns: int) -> str:

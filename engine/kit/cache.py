@@ -14,7 +14,8 @@ from ...analysis.phrase import PHRASE
 from ..files import make_private_folder, user_folder
 from .voice import identity
 
-MOST_ROWS = 100_000  # about 70 MB; those that were measured longest ago go first
+MOST_ROWS = 100_000  # about 90 MB; those that were measured longest ago go first
+ROW_FORMAT = 2
 FLUSH_S = 0.5
 LOCKED_S = 0.2  # how long to wait for another window's scan
 _TABLE = "CREATE TABLE IF NOT EXISTS samples (source BLOB UNIQUE, line BLOB, seal INTEGER)"
@@ -23,7 +24,7 @@ _TABLE = "CREATE TABLE IF NOT EXISTS samples (source BLOB UNIQUE, line BLOB, sea
 def stamp(source: str) -> bytes:
     """All that a measurement depends on."""
     file = identity(path) if (path := Path(source)).is_absolute() else ""
-    return f"{file} {PHRASE.tag} {__version__}".encode()
+    return f"{file} {PHRASE.tag} {ROW_FORMAT} {__version__}".encode()
 
 
 class Cache:

@@ -8,19 +8,16 @@ import soxr
 from numpy.typing import NDArray
 
 from ... import printable
-from ...analysis.audio import OneShot, read_one_shot
+from ...analysis.audio import read_one_shot
 from ...analysis.blocks import AudioError
 from ...analysis.loudness import (
     HOP_S,
     HOPS_PER_BLOCK,
     Integrator,
-    integrated_lufs,
     normalising_gain,
 )
-from ...analysis.meter import UNDER_THE_GATE
-from ...analysis.phrase import PHRASE_RATE, PHRASE_VOICES, hidden_fault, play_phrase
+from ...analysis.pipeline import gate_voice
 from ...analysis.stimulus import Samples
-from ...analysis.vetting import mix_down, vet
 
 LONGEST_S = 10.0  # no table rings for longer
 LEAD_S = 0.002  # from silence to a first frame that is at the peak
@@ -43,8 +40,8 @@ FOLDS = {
 def fit(path: Path, own: Samples, rate: int) -> NDArray[np.float32]:
     """The file as (channels, frames) at `rate`, as loud as `own`. An error begins with the path."""
     shot = read_one_shot(path, READ_S)
-    if reason := _fault(shot):
-        raise AudioError(f"{printable(path)}: it is quarantined, since {reason}")
+    if (verdict := gate_voice(shot)).quarantine:
+        raise AudioError(f"{printable(path)}: it is quarantined, since {verdict.detail}")
     table = _close_ends(_fold(shot.table), shot.rate)
     if shot.rate != rate:
         table = soxr.resample(table.T, shot.rate, rate).T
@@ -52,15 +49,6 @@ def fit(path: Path, own: Samples, rate: int) -> NDArray[np.float32]:
         raise AudioError(f"{printable(path)}: its channels cancel in stereo; invert one")
     gain = normalising_gain(_heard_lufs(table, rate), peak, _heard_lufs(own, rate))
     return np.ascontiguousarray(table * gain.factor, np.float32)
-
-
-def _fault(shot: OneShot) -> str:
-    """The verdict that the scan gives, short of describing the sound."""
-    phrase = play_phrase(shot.table, shot.rate)
-    verdict = hidden_fault(shot.whole) or vet(phrase, PHRASE_VOICES)
-    if verdict.quarantine:
-        return verdict.detail
-    return UNDER_THE_GATE if integrated_lufs(mix_down(phrase), PHRASE_RATE) is None else ""
 
 
 def _fold(table: Samples) -> Samples:

@@ -10,9 +10,12 @@ from typing import Any, Self
 
 from ... import printable
 from ...analysis import words
+from ...analysis.kinds import Kind
 from ...analysis.likeness import rank
+from ...analysis.naming import sample_kind
 from ...analysis.phrase import PHRASE
-from ...analysis.report import Descriptors, Report
+from ...analysis.report import Report
+from ...analysis.timbre import Timbre
 from ...dsp.voices import VOICES
 
 UNREADABLE = "unreadable"
@@ -21,20 +24,18 @@ UNREADABLE = "unreadable"
 @dataclass(frozen=True)
 class Sample:
     source: str  # an absolute path, or the word of a built-in voice
-    report: Report  # on the standard phrase: its verdict, descriptors and length alone
+    report: Report  # its verdict on the standard phrase, its timbre and its length alone
 
     @classmethod
     def from_row(cls, row: list[Any]) -> Self:
-        source, quarantine, detail, length_s, values = row
-        descriptors = values and Descriptors(*values)
-        return cls(
-            source, Report(PHRASE.tag, quarantine, detail, None, None, descriptors, length_s)
-        )
+        source, quarantine, detail, heard = row
+        timbre = heard and Timbre(*heard)._replace(profile=tuple(heard[-1]))
+        length_s = timbre.length_s if timbre else 0.0
+        return cls(source, Report(PHRASE.tag, quarantine, detail, length_s=length_s, timbre=timbre))
 
     def as_line(self) -> bytes:
         report = self.report
-        facts = report.quarantine, report.detail, report.length_s, report.descriptors
-        return encode([self.source, *facts])
+        return encode([self.source, report.quarantine, report.detail, report.timbre])
 
     @property
     def path(self) -> Path | None:
@@ -46,7 +47,14 @@ class Sample:
 
     @property
     def is_vetted(self) -> bool:
-        return self.report.descriptors is not None
+        return self.report.timbre is not None
+
+    @cached_property
+    def kind(self) -> Kind:
+        """By its name or its folder where they say, and by sound otherwise."""
+        if not (path := self.path):
+            return VOICES[self.source].kind
+        return sample_kind(path, timbre) if (timbre := self.report.timbre) else "other"
 
     @cached_property
     def character(self) -> str:
@@ -56,11 +64,11 @@ class Sample:
 
     @cached_property
     def brightness(self) -> float:
-        return words.brightness(found) if (found := self.report.descriptors) else 0.0
+        return words.brightness(timbre) if (timbre := self.report.timbre) else 0.0
 
     @cached_property
     def noisiness(self) -> float:
-        return words.noisiness(found) if (found := self.report.descriptors) else 0.0
+        return words.noisiness(timbre) if (timbre := self.report.timbre) else 0.0
 
 
 def encode(message: object) -> bytes:
@@ -85,10 +93,16 @@ _MEASURES: dict[Order, Callable[[Sample], float]] = {
 def arrange(
     samples: Sequence[Sample], order: Order, like: Sample | None
 ) -> tuple[list[Sample], dict[str, float]]:
-    """Vetted samples, the most first and ties by path, and each source's score against `like`."""
+    """Vetted samples, the most first and ties by path, and each source's score against `like`.
+
+    By likeness, those of its own kind come before all others.
+    """
     by_path, scores = sorted(samples, key=lambda sample: sample.source.casefold()), {}
     if like:
         matches = rank(like.report, [sample.report for sample in by_path])
         scores = {by_path[match.candidate].source: match.score for match in matches}
     measure = _MEASURES.get(order, lambda sample: scores.get(sample.source, 0.0))
-    return sorted(by_path, key=measure, reverse=True), scores
+    arranged = sorted(by_path, key=measure, reverse=True)
+    if like and order is Order.LIKENESS:
+        arranged.sort(key=lambda sample: sample.kind != like.kind)
+    return arranged, scores

@@ -7,10 +7,12 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from ... import printable
-from ...analysis.audio import nearest_audio_files
+from ...analysis.audio import OneShot, nearest_audio_files, read_one_shot
 from ...analysis.blocks import AudioError
 from ...analysis.phrase import PHRASE, PHRASE_RATE
 from ...analysis.report import Report
+from ...analysis.timbre import LISTENED_S
+from ...analysis.vetting import vet
 from ...dsp.voices import VOICES, print_voice
 from .. import threads
 from ..children import Child, ChildError, ending, tell
@@ -92,17 +94,18 @@ class Scanner:
 
 def measure(source: str) -> tuple[bytes, bool]:
     """A sample's line, and whether that may be cached."""
-    from ...analysis.pipeline import analyze_voice, analyze_voice_file
+    from ...analysis.pipeline import hear_voice
 
     try:
         if source in VOICES:
-            report = analyze_voice(print_voice(source, PHRASE_RATE)[0], PHRASE_RATE)
+            table = print_voice(source, PHRASE_RATE)[0]
+            shot = OneShot(table, PHRASE_RATE, vet(table, PHRASE.voices))
         else:
-            report = analyze_voice_file(Path(source))
+            shot = read_one_shot(Path(source), LISTENED_S)
     except AudioError as error:
         line = _unreadable(source, str(error).removeprefix(f"{printable(source)}: "))
         return line, not isinstance(error.__cause__, OSError)
-    return Sample(source, report).as_line(), True
+    return Sample(source, hear_voice(shot)).as_line(), True
 
 
 def _unreadable(source: str, reason: str) -> bytes:

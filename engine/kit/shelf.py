@@ -55,8 +55,7 @@ class Shelf:
         scan, _, order, like = wish = self._wish()
         vetted, scores = arrange(scan.vetted[:], order, like)
         if like and like.path and (own := self.known(self.voice)):
-            # The built-in voice is scored apart, so that the order is that of `analyze --like`.
-            scores[own.source] = arrange([own, *vetted], order, like)[1][own.source]
+            scores |= arrange([own], order, like)[1]
         refused = sorted(scan.refused, key=lambda sample: sample.source.casefold())
         self.ranking, self._listed = Ranking(vetted, refused, like, scores), wish
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ... import PossiblesError
 from ...analysis.blocks import BLOCK_FRAMES
+from ...analysis.peak import CEILING, TruePeak
 from ...analysis.vetting import Quarantine
 from ...analysis.words import QUARANTINE_WORDS
 from ..tree import SOUNDS
@@ -31,7 +32,7 @@ class Level:
     lufs_before: float
     gain_db: float = 0.0
     peak_reduction_db: float = 0.0
-    """How far the gain was pulled down, so that the peak stays at full scale."""
+    """How far the gain was pulled down, so that the peak stays under its ceiling."""
 
     @property
     def integrated_lufs(self) -> float:
@@ -87,14 +88,21 @@ def measure(blocks: Iterable[Block], rate: int, *, raw: bool = False) -> Level:
         words = f"{QUARANTINE_WORDS[reason]} ({reading.detail})"
         raise QuarantineError(reason, words if reading.peak else "nothing sounded")
     if raw:
-        excess_db = max(0.0, -headroom_db(reading.peak))
+        excess_db = max(0.0, 20 * math.log10(reading.peak))
         return Level(reading.integrated_lufs, 0.0 - excess_db, excess_db)
     return Level(reading.integrated_lufs, reading.gain.gain_db, reading.gain.peak_reduction_db)
 
 
-def headroom_db(peak: float) -> float:
-    """The gain that takes `peak` to full scale."""
-    return -20 * math.log10(peak)
+def headroom_db(blocks: Iterable[Block], *, raw: bool = False) -> float:
+    """The gain that takes a sound to -1 dBTP or, if `raw`, its samples to full scale."""
+    if raw:
+        peak = max((float(abs(block).max()) for block in blocks), default=0)
+    else:
+        true_peak = TruePeak()
+        for block in blocks:
+            true_peak.feed(block.T)
+        peak = true_peak.read() / CEILING
+    return -20 * math.log10(peak) if peak else math.inf
 
 
 def factor_of(gain_db: float) -> float:

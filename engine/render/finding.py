@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ... import printable
-from ...analysis.report import VET_FIGURES, LoudnessReport, Report
+from ...analysis.report import HEARD_FIGURES, VET_FIGURES, LoudnessReport, Report
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 LOUDNESS_FIGURES = tuple(field.name for field in fields(LoudnessReport))
@@ -53,7 +53,8 @@ def csv_text(findings: Sequence[Finding]) -> str:
     rows = [_flat(finding.as_json()) for finding in findings]
     present = dict.fromkeys(name for row in rows for name in row)
     extras = [name for name in ("voice", "score", "place", "value") if name in present]
-    fixed = ["path", *extras, "quarantine", "detail", "error", *VET_FIGURES, *LOUDNESS_FIGURES]
+    verdict = ["quarantine", "detail", "error"]
+    fixed = ["path", *extras, *verdict, *HEARD_FIGURES, *VET_FIGURES, *LOUDNESS_FIGURES]
     text = io.StringIO()
     writer = csv.DictWriter(text, list(dict.fromkeys(fixed) | present), lineterminator="\n")
     writer.writeheader()

@@ -100,8 +100,7 @@ def render_audio(
             level = measure(mix(), rate, raw=raw)
             _write(files, mix, path, rate, level.gain_db)
         voices = [source(sound) for sound in sounds]
-        peak = max((float(abs(block).max()) for voice in voices for block in voice()), default=0)
-        stem_gain_db = min(level.gain_db, headroom_db(peak)) if peak else level.gain_db
+        stem_gain_db = min([level.gain_db, *(headroom_db(voice(), raw=raw) for voice in voices)])
         for voice, target in zip(voices, stem_paths, strict=True):
             _write(files, voice, target, rate, stem_gain_db)
     export = Export(path, rate, frames, level)

@@ -132,3 +132,24 @@ def test_a_folder_is_listed_in_order_without_hidden_files_or_loops(tmp_path):
 def test_a_missing_folder_is_an_error(tmp_path):
     with pytest.raises(AudioError, match="give a folder"):
         audio_files(tmp_path / "none")
+
+
+@pytest.mark.parametrize("tag", [b"", b"ID3\3\0\0\0\0\x40\0" + bytes(8192)], ids=["bare", "ID3"])
+@pytest.mark.parametrize("cut", [0, 7])
+def test_an_mp3_with_no_length_header_is_read_to_its_end(tmp_path, capfd, tag, cut):
+    sound, path = np.zeros(6 * RATE), tmp_path / "stream.mp3"
+    sound[: RATE // 2] = np.random.default_rng(0).uniform(-0.5, 0.5, RATE // 2)
+    soundfile.write(path, sound, RATE, bitrate_mode="VARIABLE", compression_level=0.1)
+    coded = path.read_bytes()
+    headless = coded[coded.index(coded[:2], coded.index(b"LAME")) : len(coded) - cut]
+    path.write_bytes(tag + headless)
+    assert soundfile.info(path).duration < 4
+    assert np.hstack(list(AudioFile(path).blocks())).size / RATE == pytest.approx(6, abs=0.1)
+    assert not capfd.readouterr().err
+
+
+def test_a_format_with_no_decoder_is_found_and_refused_by_name(tmp_path):
+    (path := tmp_path / "kick.M4A").write_bytes(b"\0\0\0\x18ftypM4A " + bytes(500))
+    assert audio.audio_files(tmp_path) == [path]
+    with pytest.raises(AudioError, match=r"no decoder for AAC.*export it as WAV"):
+        AudioFile(path)

@@ -2,15 +2,16 @@ import numpy as np
 import pytest
 
 from possibles.analysis.likeness import LikenessError, rank
-from possibles.analysis.pipeline import analyze_voice
-from possibles.analysis.report import Descriptors, Report
+from possibles.analysis.pipeline import analyze, analyze_voice
+from possibles.analysis.report import Report
 from support.probes import RATE, noise
 
 SILENT = Report("p2", "silent", "there are no samples")
 
 
-def sound(tag="p2", **values):
-    return Report(tag, descriptors=Descriptors(*[0.0] * 18)._replace(**values))
+def sound(hz=55, decay_s=0.1, analyse=analyze_voice):
+    t = np.arange(RATE) / RATE
+    return analyse(np.sin(2 * np.pi * hz * t) * np.exp(-t / decay_s), RATE)
 
 
 def test_a_kick_is_most_like_itself_then_a_kick_and_least_like_the_quarantined():
@@ -24,28 +25,20 @@ def test_a_kick_is_most_like_itself_then_a_kick_and_least_like_the_quarantined()
     assert (matches[0].score, matches[-1].score) == (0, -50)
 
 
-def test_distance_is_in_standard_deviations_whatever_the_unit():
-    assert rank(sound(), [sound(crest=3)]) == rank(sound(), [sound(rms_mean=0.1)]) == [(0, -2)]
+def test_a_score_depends_on_the_two_sounds_alone():
+    low, high = sound(55), sound(300)
+    [(_, alone)] = rank(low, [high])
+    assert alone == rank(high, [low])[0].score == rank(low, [sound(5000), high])[0].score < 0
 
 
-def test_the_brightness_cluster_counts_once():
-    brighter = sound(centroid_mean=0.2, rolloff_mean=0.2, zcr_mean=0.2)
-    assert rank(sound(), [brighter])[0].score == pytest.approx(-2)
+def test_the_nearer_pitch_and_the_nearer_decay_come_first():
+    assert [k for k, _ in rank(sound(200), [sound(900), sound(220), sound(400)])] == [1, 2, 0]
+    decays = [sound(decay_s=s) for s in (0.01, 0.08, 0.04)]
+    assert [k for k, _ in rank(sound(), decays)] == [1, 2, 0]
 
 
-def test_rounding_error_is_not_a_difference():
-    assert rank(sound(), [sound(chord_flatness_delta=1e-9)])[0].score == pytest.approx(0, abs=1e-5)
-
-
-def test_even_the_farthest_vetted_sounds_stay_in_order_above_the_quarantined():
-    far, farther = (Report("p2", descriptors=Descriptors(*[value] * 18)) for value in (8, 9))
-    matches = rank(sound(), [SILENT, farther, far, *[sound()] * 2000])
-    assert matches[-3:] == [(2, -49), (1, -49), (0, -50)]
-
-
-def test_values_with_different_tags_are_never_compared():
-    with pytest.raises(LikenessError, match=":f1 descriptors cannot be compared with :p2"):
-        rank(sound(), [sound(), sound("f1")])
+def test_a_file_is_like_itself_on_the_phrase():
+    assert rank(sound(), [sound(analyse=analyze)])[0].score == pytest.approx(0, abs=0.02)
 
 
 def test_a_quarantined_target_is_refused_and_no_candidates_is_no_error():

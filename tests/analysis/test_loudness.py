@@ -98,12 +98,12 @@ def test_the_meter_reads_the_same_however_the_signal_is_cut(cuts):
     assert integrated_lufs(samples * reading.gain.factor, 8000) == pytest.approx(-18, abs=0.001)
 
 
-def test_the_export_gain_keeps_the_louder_channel_under_full_scale():
+def test_the_export_gain_keeps_the_louder_channel_under_minus_1_dbtp():
     samples, meter = np.stack([sine((2, -40))] * 2), Meter(RATE)
     samples[0, 999] = 0.5
     meter.feed(samples)
     gain = meter.read().gain
-    assert np.abs(samples * gain.factor).max() == pytest.approx(1)
+    assert np.abs(samples * gain.factor).max() == pytest.approx(10 ** (-1 / 20), abs=1e-4)
     assert gain.peak_reduction_db > 10
 
 

@@ -180,4 +180,13 @@ def test_length_is_the_time_to_fall_30_db_whatever_silence_surrounds_it():
 
 def test_json_has_the_public_keys():
     described = analyze(probe("hiss"), RATE)
-    assert list(described.as_json()) == ["quarantine", "vet", "loudness", "descriptors"]
+    assert list(described.as_json()) == [
+        "quarantine",
+        "kind",
+        "pitch_hz",
+        "length_s",
+        "vet",
+        "loudness",
+        "descriptors",
+        "true_peak_dbtp",
+    ]

@@ -44,7 +44,7 @@ def test_a_scan_sorts_good_from_bad_and_the_next_measures_only_what_changed(tmp_
     assert names(first.refused) == {"mute.wav": "silent", "junk.wav": "unreadable"}
     assert first.progress == (4, 4) and first.trouble is None
     assert first.known["crash"].is_vetted and first.known[str(outside)].is_vetted
-    assert first.known[str(low)].report.descriptors == analyze_voice_file(low).descriptors
+    assert first.known[str(low)].report.timbre == analyze_voice_file(low).timbre
 
     with closing(Cache()) as kept:  # marked, to tell a cached answer from a fresh one
         for source in map(str, (low, hiss)):
@@ -53,7 +53,7 @@ def test_a_scan_sorts_good_from_bad_and_the_next_measures_only_what_changed(tmp_
     write(hiss, hit(55, 2))
     second = scanned(kit)
     assert second.known[str(low)].report.detail == "cached"
-    assert second.known[str(hiss)].report.descriptors == analyze_voice_file(hiss).descriptors
+    assert second.known[str(hiss)].report.timbre == analyze_voice_file(hiss).timbre
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")

@@ -59,6 +59,44 @@ def test_leading_silence_is_trimmed(write, hit):
     assert np.argmax(abs(played) > abs(played).max() / 2) < 0.001 * RATE
 
 
+def arrival_s(played, share=0.5):
+    return np.argmax(abs(played) > share * abs(played).max()) / RATE
+
+
+@pytest.mark.parametrize("hiss_s", [0.01, 0.03, 1.5])
+@pytest.mark.parametrize("floor", ["hiss", "loud hiss", "hum"])
+def test_a_hit_after_a_noise_floor_lands_on_the_grid(write, hit, hiss_s, floor):
+    sound = np.r_[np.zeros(int(hiss_s * RATE)), hit(0)]
+    hiss = np.random.default_rng(1).normal(0, 5e-4, len(sound))
+    sound += {"hiss": hiss, "loud hiss": 10 * hiss, "hum": sine(100, 2e-3, 2)[: len(sound)]}[floor]
+    assert arrival_s(table(write("late.wav", sound))[0]) < 0.003
+
+
+@pytest.mark.parametrize("hz", [0, 300])
+@pytest.mark.parametrize("attack_s", [0.02, 0.3])
+@pytest.mark.parametrize("curve", [lambda x: x, np.square, lambda x: 500 ** (x - 1)])
+def test_a_slow_attack_keeps_its_start(write, hit, hz, attack_s, curve):
+    t = np.arange(RATE) / RATE
+    sound = hit(hz, 1) * np.exp(8 * np.minimum(t, attack_s)) * curve(np.minimum(1, t / attack_s))
+    late_s = arrival_s(sound) - arrival_s(sound, 1e-3)
+    assert arrival_s(table(write("swell.wav", sound))[0]) == pytest.approx(late_s, abs=0.001)
+
+
+@pytest.mark.parametrize(("lead", "pad"), [(0, 0), (2000, 0), (2000, 9000)])
+def test_an_offset_is_taken_off_each_channel(write, hit, lead, pad):
+    ride = np.pad(hit(0, 2, level=0.05), (lead, 0))
+    path = write("ride.wav", np.pad([ride + 0.015, ride - 0.03], ((0, 0), (pad, pad))))
+    played, clean = table(path), table(write("clean.wav", [ride, ride]))
+    assert abs(played[:, :RATE] - clean[:, :RATE]).max() < 0.01 * abs(clean).max()
+    assert analyze_voice_file(path).quarantine is None
+
+
+def test_a_faint_tick_is_offered_and_played(write, hit):
+    path = write("tick.wav", hit(2000, 0.03, level=0.004))
+    assert analyze_voice_file(path).quarantine is None
+    assert abs(table(path)).max() > 0.1
+
+
 def test_stereo_keeps_its_sides(write):
     left, right = table(write("wide.wav", [sine(500, 0.4, 0.3), sine(900, 0.2, 0.3)]))
     assert amplitude_at(left, 500) == pytest.approx(2 * amplitude_at(right, 900), rel=0.01)

@@ -16,6 +16,8 @@ from possibles.engine.score import Score, Settings, default_score, write_score
 from support.trees import tree_of
 
 RATE = 44_100
+HEARD = ("kind", "pitch_hz", "length_s")
+PEAK = "true_peak_dbtp"
 
 
 def ping(name, hz, level=0.5):
@@ -64,7 +66,10 @@ def test_json_has_an_object_an_input_in_order_and_goes_on_past_bad_ones(possible
     assert [os.path.basename(each["path"]) for each in found] == [  # noqa: PTH119
         *("z.wav", "gone.wav", "a.wav", "b.flac", "c.json", "false.mp3", "fast.json", "bare")
     ]
-    assert list(tone) == ["path", "quarantine", "vet", "loudness", "descriptors"]
+    assert list(tone) == ["path", "quarantine", *HEARD, "vet", "loudness", "descriptors", PEAK]
+    assert [silent[key] for key in HEARD] == [None] * 3
+    assert (tone["pitch_hz"], flac["pitch_hz"]) == pytest.approx((100, 200), abs=1)
+    assert score["kind"] == "other"
     assert tone["descriptors"]["centroid_mean:f1"] < flac["descriptors"]["centroid_mean:f1"]
     assert (silent["quarantine"], "crest:w1" in score["descriptors"]) == ("silent", True)
     assert (fast["quarantine"], fast["place"], fast["value"]) == (
@@ -100,6 +105,7 @@ def test_like_ranks_the_nearest_first_and_the_quarantined_last(possibles):
     assert (found[0]["score"], found[-1]["score"]) == (0, -50)
     rows = list(csv.DictReader(possibles(*arguments, "--csv").out.splitlines()))
     assert [float(row["score"]) for row in rows] == [each["score"] for each in found]
+    assert [rows[1][key] for key in HEARD] == [str(found[1][key]) for key in HEARD]
     assert float(rows[1]["crest:p2"]) == found[1]["descriptors"]["crest:p2"]
     assert possibles(*arguments).out.splitlines()[1].split()[:2] == ["0.00", "d.wav"]
     refused = possibles("analyze", "pack", "--like", "pack/b.wav")

@@ -26,12 +26,12 @@ def test_an_export_is_the_buffer_at_one_gain_and_reads_minus_18_lufs(folder, nam
 
 @pytest.mark.parametrize("name", ["a.wav", "a.flac"])
 @pytest.mark.parametrize("peak", [0.3, 0.7071, 0.9, 1.0, 3.3])
-def test_a_peak_pulled_down_to_full_scale_does_not_wrap(folder, name, peak):
+def test_a_peak_is_pulled_down_to_minus_1_dbtp(folder, name, peak):
     samples = noise(0.002)
     samples[1000] = peak, -peak
     level = export_samples(samples, RATE, folder / name).level
     assert level.peak_reduction_db > 0
-    assert soundfile.read(name)[0][1000] == pytest.approx([1, -1], abs=3 * STEP)
+    assert soundfile.read(name)[0][1000] == pytest.approx([0.8912, -0.8912], abs=1e-4)
 
 
 @pytest.mark.parametrize(

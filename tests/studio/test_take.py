@@ -9,6 +9,7 @@ import pyloudnorm
 import pytest
 import soundfile
 
+from possibles.analysis.pipeline import analyze
 from possibles.engine.machine import Deck, Machine, Ticket
 from possibles.engine.preferences import Preferences
 from possibles.engine.score import Layer, Score, Settings, Strip
@@ -79,7 +80,8 @@ def test_wav_and_midi_line_up_through_a_mute_and_a_change_of_tempo(folder):
     assert onsets(samples, rate, 0.2) / rate == pytest.approx([at for at, _ in found], abs=0.003)
     assert soundfile.info(wav).subtype == "PCM_24"
     loudness = pyloudnorm.Meter(rate, filter_class="DeMan").integrated_loudness(samples)
-    assert loudness == pytest.approx(-18, abs=0.1) or np.abs(samples).max() > 0.999
+    is_held = analyze(samples.T, rate).true_peak_dbtp == pytest.approx(-1, abs=0.001)
+    assert loudness == pytest.approx(-18, abs=0.1) or is_held
     assert said() == [f"Kept 3 bars (7 s) as {wav} and .mid"]
 
 

@@ -3,7 +3,7 @@
 from rich.cells import cell_len, set_cell_size
 from textual import events
 
-from ...analysis.phrase import PHRASE, PHRASE_RATE
+from ...analysis.timbre import LISTENED_S
 from ...engine.kit.sample import Order, Sample
 from ...engine.kit.shelf import Shelf, source_of
 from ..inks import FAINT, SOFT, Inks
@@ -13,8 +13,7 @@ BUILT_IN = -1  # its row, which never scrolls
 HEAD_LINES = 2
 WHEEL_ROWS = 3
 CHOSEN = "✓"
-HALF_ALIKE = 4.0  # the distance at which the bar of likeness is half full
-LONGEST_MEASURED_S = 0.97 * len(PHRASE.held) / PHRASE_RATE  # the held note hears no further
+HALF_ALIKE = 1.4  # the distance at which the bar of likeness is half full
 HEADINGS = {
     Order.LIKENESS: "alike",
     Order.BRIGHTNESS: "bright",
@@ -26,7 +25,7 @@ WORDS_COLUMNS, LEAST_NAME_COLUMNS, BAR_COLUMNS, WIDE_BAR_COLUMNS, WIDE_COLUMNS =
 
 def length(sample: Sample) -> str:
     length_s = sample.report.length_s
-    return f"{length_s:.1f}+ s" if length_s > LONGEST_MEASURED_S else f"{length_s:.2f} s"
+    return f"{length_s:.1f}+ s" if length_s >= LISTENED_S else f"{length_s:.2f} s"
 
 
 def cell(text: str, columns: int) -> str:

@@ -2,7 +2,7 @@
 
 from textwrap import wrap
 
-from ...analysis.words import bars
+from ...analysis.words import traits
 from ...engine.instrument.status import State, status
 from ...engine.kit.sample import Order
 from ..inks import SOFT, Inks
@@ -16,21 +16,21 @@ LABEL_COLUMNS, WORD_COLUMNS = 13, 13
 
 
 class Portrait(Beside):
-    """Every descriptor, in a window that has the room."""
+    """What is heard of it, in a window that has the room."""
 
     def draw(self, ink: Inks) -> list[Line]:
         if not (sample := self.list.sample):
             return []
         lines = [[ink(clipped(sample.name, self.columns), bold=True)]]
-        if not sample.is_vetted:
+        if not (timbre := sample.report.timbre):
             return lines + [[ink(line)] for line in wrap(sample.report.detail, self.columns)]
-        lines += [[ink(f"{sample.character} · {length(sample)}", strength=SOFT)], []]
+        pitch = f" · {timbre.pitch_hz:.0f} Hz" if timbre.pitch_hz else ""
+        facts = f"{sample.kind}{pitch} · {length(sample)}"
+        lines += [[ink(facts)], [ink(sample.character, strength=SOFT)], []]
         columns, hue = self.columns - LABEL_COLUMNS - WORD_COLUMNS, self.shelf.voice
-        for each in bars(sample.report):
+        for each in traits(timbre):
             is_telling = each.word in (each.axis.low, each.axis.high)
-            track = [ink(" " * columns)]
-            if each.position is not None:
-                track = bar(ink, each.position, columns, hue, "─")
+            track = bar(ink, each.position or 0, columns, hue, "─")
             label = ink(each.axis.label.ljust(LABEL_COLUMNS), strength=SOFT)
             lines.append([label, *track, ink(f" {each.word}", strength=1 if is_telling else SOFT)])
         return lines

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -15,6 +16,8 @@ from .files import FileError, read_file, replacing, user_folder
 LATENCY_MS = (1, 1000)
 EAR_DELAY_MS = (0, 5000)
 MIDI_CHANNEL, MIDI_NOTE, MIDI_OFFSET_MS = (1, 16), (0, 127), (-1000, 5000)
+SYNCS, SYNC_OFFSET_MS = ("midi", "link"), (-500, 500)
+LOOPBACK, OSC_FORM = "127.0.0.1", "a port from 1 to 65535, or HOST:PORT"
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,11 @@ class Preferences:
     midi_channel: int | None = None
     midi_notes: dict[str, int] = field(default_factory=dict)  # by voice, in place of its own
     midi_offset_ms: float = 0
+    midi_in: str | None = None
+    sync: str | None = None
+    sync_offset_ms: float = 0  # how much later than the master we sound
+    osc: str | int | None = None
+    controls: dict[str, Any] = field(default_factory=dict)  # the instrument checks each of these
     keys: dict[str, Any] = field(default_factory=dict)  # the screen knows what may be in here
     mistakes: tuple[str, ...] = ()
 
@@ -40,6 +48,21 @@ class Preferences:
         if not self.takes:
             return user_folder("takes")
         return Path.home() / os.path.expanduser(self.takes)  # noqa: PTH111  # Path's can raise
+
+
+def osc_address(text: str) -> tuple[str, int]:
+    """The host and the port of `[HOST:]PORT`, or else a ValueError."""
+    typed = re.fullmatch(r"\s*(?:\[?([\w.:%-]*?)\]?:)?([0-9]{1,5})\s*", text)
+    if not typed or not 0 < int(typed[2]) < 2**16:
+        raise ValueError(f"it must be {OSC_FORM}")
+    return typed[1] or LOOPBACK, int(typed[2])
+
+
+def is_osc_address(value: Any) -> bool:
+    try:
+        return type(value) in (str, int) and bool(osc_address(str(value)))
+    except ValueError:
+        return False
 
 
 Rule = tuple[Callable[[Any], bool], str]
@@ -71,6 +94,11 @@ _RULES: dict[str, Rule] = {
     "midi_channel": _between(*MIDI_CHANNEL, whole=True),
     "midi_notes": (_are_notes, "a table of voices and notes from 0 to 127, as { kick = 35 }"),
     "midi_offset_ms": _between(*MIDI_OFFSET_MS),
+    "midi_in": _TEXT,
+    "sync": (lambda value: value in (*SYNCS, "none"), '"midi", "link" or "none"'),
+    "sync_offset_ms": _between(*SYNC_OFFSET_MS),
+    "osc": (lambda value: value == "none" or is_osc_address(value), OSC_FORM),
+    "controls": (lambda value: isinstance(value, dict), "a table, under [controls]"),
     "keys": (lambda value: isinstance(value, dict), "a table, under [keys]"),
 }
 
@@ -111,6 +139,10 @@ def keep_preference(name: str, value: object) -> None:
         raise FileError(mistake(f"{error}; {name} is not kept")) from error
     if value is None:
         document.pop(name, None)
+    elif isinstance(value, dict) and isinstance(table := document.get(name), dict):
+        for key in set(table) - set(value):
+            del table[key]
+        table.update({key: each for key, each in value.items() if table.get(key) != each})
     else:
         document[name] = value
     with replacing(path) as draft:

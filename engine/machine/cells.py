@@ -51,7 +51,7 @@ def take_plan(machine: Any, has_cell: bool) -> Any:
 
 
 @inlined
-def speak(machine: Any, header: Any, plan: Any, offset: int) -> float:
+def speak(machine: Any, header: Any, plan: Any, bpm: float, offset: int) -> float:
     """Speak the cell that falls `offset` frames into this quantum. Returns its length in frames."""
     if machine.cells_per_beat != plan.cells_per_beat or machine.cells_per_bar != plan.cells_per_bar:
         machine.cells_per_beat, machine.cells_per_bar = plan.cells_per_beat, plan.cells_per_bar
@@ -70,10 +70,11 @@ def speak(machine: Any, header: Any, plan: Any, offset: int) -> float:
     cell.frame = header.frames + offset + DELAY_FRAMES
     cell.due_s = machine.origin_s + (machine.clock + offset + DELAY_FRAMES) / header.rate
     cell.bar, cell.slot, cell.deck, cell.run = machine.bar, machine.slot, plan.deck, header.run
-    cell.bpm, cell.cells_per_beat = machine.bpm, plan.cells_per_beat
+    cell.bpm, cell.cells_per_beat = bpm, plan.cells_per_beat
     cell.cells_per_bar, cell.layer_count = plan.cells_per_bar, plan.layer_count
     fence()
     cell.number = header.cells = header.cells + 1
+    machine.spoken_at = machine.clock + offset
     machine.slot += 1
     machine.count += 1
     return float(header.rate * 60 / (cell.bpm * cell.cells_per_beat))
@@ -84,12 +85,12 @@ def _walk(seat: Any, layer: Any, count: int, said: Any) -> None:
     """One layer's step. A new one, or one out of step, starts from home where phrases may begin."""
     handle = array_at(layer.handle, np.int64)
     nodes, period = array_at(handle[ARENA], NODE), max(handle[PERIOD], 1)
-    node, seam = _place(nodes, seat.reader), False
-    if count % period == 0:
-        seat.is_waiting = False
-        if nodes[node].depth % period:
-            node = ROOT
-    if not seat.is_waiting:
+    node, seam, steps = _place(nodes, seat.reader), False, 1
+    if count % period == 0 or seat.is_moved:
+        seat.is_waiting = seat.is_moved = False
+        if (nodes[node].depth - count) % period:  # it walks in silence to a master's place
+            node, steps = ROOT, 1 + min(count % period, MAX_DEPTH)
+    for _ in range(0 if seat.is_waiting else steps):
         # A link's value is the address of what is read next, which orders those two reads on ARM.
         node, seam, seat.generator = step(
             nodes["children"], nodes["count"], node, layer.bias, seat.generator

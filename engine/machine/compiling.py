@@ -9,7 +9,7 @@ _ROOT = Path(__file__).parents[2]
 _SOURCES = [
     *_ROOT.glob("dsp/*.py"),
     *(_ROOT / "engine/tree" / f"{name}.py" for name in ("arena", "symbols", "walk")),
-    *(_ROOT / "engine/machine" / f"{name}.py" for name in ("cells", "kernel", "layout")),
+    *(_ROOT / "engine/machine" / f"{name}.py" for name in ("cells", "kernel", "layout", "timing")),
 ]
 MACHINE_KERNELS = Family(f"{__package__}.kernel", _SOURCES)
 

@@ -15,7 +15,8 @@ from ...dsp.layout import DELAY_FRAMES, MIN_RATE, QUANTUM, RACK
 from ...dsp.rack import render
 from .cells import speak, take_plan, take_requests
 from .compiling import MACHINE_KERNELS
-from .layout import HEADER, MACHINE, SILENT_BLOCK_S, TICKET
+from .layout import HEADER, MACHINE, SILENT_BLOCK_S, TICKET, TIMELINE
+from .timing import keep_time
 
 PA_CONTINUE = 0
 PA_LONG = 0xFFFFFFFF  # its `unsigned long` is 32 bits on Windows, and no wider value is used
@@ -34,14 +35,18 @@ def _advance(machine: Any, header: Any) -> None:
     if not header.audible:
         take_requests(machine, machine.slot == 0)
         if machine.playing:  # a Play during the fade has waited for its end
-            machine.walking, machine.frames_to_cell = True, 0.5
+            machine.walking, machine.frames_to_cell, machine.spoken_at = True, 0.5, -math.inf
             header.stop_due_s = math.inf
             header.run += 1
+    timeline = record_at(machine.timeline, TIMELINE)
+    if machine.walking and timeline.is_anchored:
+        keep_time(machine, header, timeline)
     is_due = machine.walking and machine.frames_to_cell < QUANTUM
     has_cell = is_due and header.cells != machine.last_cell
     plan = take_plan(machine, has_cell)
     if has_cell:
-        machine.frames_to_cell += speak(machine, header, plan, int(machine.frames_to_cell))
+        offset = int(machine.frames_to_cell)
+        machine.frames_to_cell += speak(machine, header, plan, timeline.bpm, offset)
     if machine.walking:
         machine.frames_to_cell -= QUANTUM
     audible = render(record_at(machine.rack, RACK), plan.mix, machine.walking, machine.quantum)

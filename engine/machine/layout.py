@@ -58,6 +58,16 @@ PLAN = _record(
 )
 DECK = _record(("plan", ADDRESS))
 
+# Musical time; `timeline.Timeline` explains the fields.
+TIMELINE = _record(
+    ("bpm", "f8"),
+    ("is_anchored", "?"),
+    ("beat", "f8"),
+    ("time_s", "f8"),
+    ("start", "f8"),
+    ("starts", "i8"),
+)
+
 # What the callback reports of each cell; `rings.Said` and `rings.Cell` explain the fields.
 _SAID = _record(
     ("tree", "i8"),
@@ -90,7 +100,7 @@ HEADER = _record(
     ("rate", "i8"),
     ("frames", "i8"),  # how many have been sounded; a stopped machine adds none
     ("cells", "i8"),
-    ("run", "i8"),  # how many times Play has started the machine
+    ("run", "i8"),  # how many times Play, or a master's jump, has started the machine
     ("stop_due_s", "f8"),  # when the last stop is heard; infinite while the run lasts
     ("audible", "?"),
     ("closed", "?"),
@@ -102,6 +112,7 @@ _SEAT = _record(
     ("generator", "i8"),
     ("reader", "i8"),
     ("is_waiting", "?"),  # to come in in step
+    ("is_moved", "?"),  # a master has set the count
     ("hits", "i8", (LAYER_STRIPS,)),
 )
 
@@ -110,7 +121,7 @@ MACHINE = _record(
     # Written by Python.
     ("barred", "?"),  # callers get silence, so that Python may write any field
     ("playing", "?"),
-    ("bpm", "f8"),
+    ("timeline", ADDRESS),
     ("cued", ADDRESS),  # the deck to take up at the next bar line
     ("homes_asked", "i8"),
     ("resets_asked", "i8"),
@@ -125,6 +136,7 @@ MACHINE = _record(
     ("deck", ADDRESS),
     ("homes_done", "i8"),
     ("resets_done", "i8"),
+    ("starts_done", "i8"),
     ("seats", _SEAT, (SEATS,)),
     (
         "count",
@@ -136,6 +148,7 @@ MACHINE = _record(
     ("slot", "i8"),
     ("walking", "?"),
     ("frames_to_cell", "f8"),
+    ("spoken_at", "f8"),  # the clock at the last cell since Play
     ("sound", SOUND),  # the one being struck
     ("clock", "i8"),  # frames made, stopped or not
     ("origin_s", "f8"),  # when frame 0 of the clock is heard

@@ -1,5 +1,6 @@
 """The machine as Python sees it: a transport, and tickets for those who call the callback."""
 
+import math
 import threading
 import time
 from collections import deque
@@ -22,6 +23,9 @@ from .deck import Deck, Held
 from .layout import ENDLESS, MACHINE, SEATS, SILENT_BLOCK_S, TICKET
 from .plan import Table
 from .rings import GUARD_FRAMES, AudioRing, Rings
+from .timeline import Timeline
+
+PROMPT_S = 0.015  # for a word to reach the callback
 
 _native_sleep = cache(native_sleep)
 _kernel = cache(MACHINE_KERNELS.function)
@@ -64,7 +68,7 @@ class Machine:
         self._state["header"] = self.rings.headers.ctypes.data
         self._state["cell_ring"] = self.rings.cell_ring.ctypes.data
         self._state["clock_function"] = native_clock()
-        self.bpm = deck.settings.bpm
+        self.timeline = Timeline(self._state, deck.settings.bpm)
 
     @property
     def playing(self) -> bool:
@@ -77,11 +81,28 @@ class Machine:
 
     @property
     def bpm(self) -> float:
-        return float(self._state["bpm"])
+        """Under a master, setting it does nothing."""
+        return self.timeline.bpm
 
     @bpm.setter
     def bpm(self, bpm: float) -> None:
-        self._state["bpm"] = bpm
+        if not self.timeline.is_anchored:
+            self.timeline.run_free(bpm)
+
+    @property
+    def horizon_s(self) -> float:
+        """The soonest that anything which is asked for now is sure to be heard."""
+        made_s = self._state["origin_s"] + self._state["clock"] / (self.rate or math.inf)
+        return max(float(made_s), time.perf_counter()) + PROMPT_S
+
+    def beat_at(self, time_s: float) -> float | None:
+        """Where its own count stands at that time, if it is playing."""
+        header = self.rings.header
+        for cell in self.rings.cells_after(max(int(header["cells"]) - 1, 0)):
+            if self.playing and cell.run == header["run"] and header["stop_due_s"] == math.inf:
+                cells = cell.bar * cell.cells_per_bar + cell.slot
+                return (cells + (time_s - cell.due_s) / cell.length_s) / cell.cells_per_beat
+        return None
 
     @property
     def audible(self) -> bool:

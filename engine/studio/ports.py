@@ -1,31 +1,42 @@
-"""RtMidi's output ports. It prints, and it can hang, so only child processes ever load it."""
+"""RtMidi's ports. It prints, and it can hang, so only child processes ever load it."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from ... import PossiblesError
-from ..children import Child, ChildError
+from ..children import Child, ChildError, ending, tell, watchdog
+from ..system import real_time_priority
 
 VIRTUAL = "virtual"
 INSTALL = """`uv sync --extra midi` or `pip install ".[midi]"`"""
-CLIENT = "possibles"
+RETRY_S, LOOK_S = 1.0, 0.5  # for a port that is missing, and at one that is open
 HUNG_S = 5.0  # under a frozen JACK server, RtMidi spins for ever
 # Two bindings of one library, and what each calls its list of systems.
 BINDINGS = {"rtmidi": "get_compiled_api", "supriya_midi": "get_compiled_apis"}
-DUMMY, WITHOUT_VIRTUAL_PORTS = "dummy", "winmm"  # systems; the first sends nowhere
+DUMMY, JACK, WITHOUT_VIRTUAL_PORTS = "dummy", "jack", "winmm"  # systems; the first sends nowhere
 ALSA_ADDRESS = re.compile(r" \d+:\d+$")  # it changes when a device is plugged in again
 
 
 class PortError(PossiblesError):
-    """There is no MIDI port to send to."""
+    """There is no port."""
 
 
-class NoExtraError(PortError):
-    """The library is not installed, so there is no use in looking again."""
+class HopelessError(PortError):
+    """There is no use in looking again, as when the library is not installed."""
+
+
+class Way(NamedTuple):
+    client_class: str
+    client: str  # its name, and its virtual port's
+    port: str
+
+
+OUT, IN = Way("MidiOut", "possibles", "out"), Way("MidiIn", "possibles-in", "in")
 
 
 @dataclass(frozen=True)
@@ -36,18 +47,18 @@ class Port:
 
     @property
     def detail(self) -> str:
-        return self.system if self.listed_as else f"{self.system}, a new port for others to read"
+        return self.system if self.listed_as else f"{self.system}, a new port for others to use"
 
 
 @contextmanager
-def connected() -> Iterator[dict[str, Any]]:
+def connected(way: Way = OUT) -> Iterator[dict[str, Any]]:
     """A new client of each MIDI system that answers. RtMidi never starts a JACK server."""
     library, apis = _binding()
     with ExitStack() as stack:
         clients = {}
         for api in (api for api in apis if library.get_api_name(api) != DUMMY):
             with suppress(Exception):  # the bindings share no error class
-                client = library.MidiOut(api, CLIENT)
+                client = getattr(library, way.client_class)(api, way.client)
                 stack.callback(client.delete)  # JACK stumbles over a client that just vanishes
                 client.get_ports()
                 clients[library.get_api_name(api)] = client
@@ -84,32 +95,73 @@ def choose(ports: list[Port], name: str) -> Port:
     raise PortError(f'there is no MIDI port "{name}"; `possibles devices` lists them')
 
 
-def open_port(clients: dict[str, Any], name: str) -> Port:
+def open_port(clients: dict[str, Any], name: str, way: Way = OUT) -> Port:
     """Open that port on the client of its system."""
     port = choose(list_ports(clients), name)
     client = clients[port.system]
     try:
         if port.listed_as:
-            client.open_port(client.get_ports().index(port.listed_as), "out")
+            client.open_port(client.get_ports().index(port.listed_as), way.port)
         else:
-            client.open_virtual_port(CLIENT)
+            client.open_virtual_port(way.client)
     except Exception as error:
         raise PortError(f'"{port.name}" would not open; is it in use? ({error})') from error
     return port
 
 
-def survey_ports() -> list[Port]:
+def keep_open(way: Way, name: str, serve: Callable[[Port, Any], object]) -> None:
+    """In a child: serve the port once it opens, and until then tell each reason why it does not."""
+    while not ending.is_set():
+        watchdog(HUNG_S)
+        try:
+            with connected(way) as clients, real_time_priority():
+                port = open_port(clients, name, way)
+                serve(port, clients[port.system])
+                return
+        except HopelessError:
+            raise
+        except PortError as error:
+            tell(error)
+            ending.wait(RETRY_S)
+
+
+class Watch:
+    """A child ends when its port goes: only a new one can reach a new JACK server."""
+
+    def __init__(self, port: Port, client: Any) -> None:
+        self._port, self._client, self._log_bytes = port, client, os.fstat(2).st_size
+
+    def has_gone(self) -> bool:
+        """Ask every `LOOK_S`, or the watchdog ends the child."""
+        watchdog(HUNG_S)
+        port = self._port
+        # A dead JACK server's ports stay listed. All that shows is a complaint in the log.
+        if port.system == JACK and self._log_bytes != os.fstat(2).st_size and not _jack_answers():
+            os._exit(0)  # closing a dead server's client can hang or crash
+        self._log_bytes = os.fstat(2).st_size
+        if has_gone := bool(port.listed_as) and port.listed_as not in self._client.get_ports():
+            tell(PortError("its port has gone"))
+        return has_gone
+
+
+def survey_ports(way: Way = OUT) -> list[Port]:
     """`list_ports` in another process."""
     try:
         with Child(log="midi") as child:
-            return child.call(_survey, within_s=HUNG_S)
+            return child.call(_survey, way, within_s=HUNG_S)
     except ChildError:
         raise PortError("the MIDI system does not answer; restart it") from None
 
 
-def _survey() -> list[Port]:
-    with connected() as clients:
+def _survey(way: Way) -> list[Port]:
+    with connected(way) as clients:
         return list_ports(clients)
+
+
+def _jack_answers() -> bool:
+    with suppress(PortError), connected() as clients:
+        return JACK in clients
+    return False
 
 
 def _virtual_names(port: Port) -> tuple[str, str]:
@@ -124,5 +176,5 @@ def _binding() -> tuple[Any, list[Any]]:
         except ModuleNotFoundError:
             continue
         except (ImportError, AttributeError) as error:
-            raise NoExtraError(f"{name} does not load ({error}); install it again") from error
-    raise NoExtraError(f"the midi extra is missing; in the checkout, run {INSTALL}")
+            raise HopelessError(f"{name} does not load ({error}); install it again") from error
+    raise HopelessError(f"the midi extra is missing; in the checkout, run {INSTALL}")

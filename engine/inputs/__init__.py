@@ -1,0 +1,1 @@
+"""What other gear tells the instrument: MIDI, OSC and Link."""

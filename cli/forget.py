@@ -1,4 +1,4 @@
-"""`possibles forget`: empty a session's tree."""
+"""`possibles forget`: empty a session's trees."""
 
 import shlex
 
@@ -13,14 +13,14 @@ from . import options
 @click.argument("name", required=False)
 @options.session
 def command(name: str | None, session: str | None) -> None:
-    """Empty a session's tree. Its settings stay, and its history keeps the tree."""
+    """Empty every tree of a session. Layers and settings stay, and history keeps the trees."""
     if name is not None and session not in (None, name):
         raise click.UsageError("give NAME or --session, not both")
     name = next(given for given in (name, session, sessions.DEFAULT) if given is not None)
     before = sessions.forget(name)
     for notice in before.notices:
         options.say(notice)
-    if count := len(before.tree):
+    if count := before.motifs:
         undo = f"possibles sessions restore {'-- ' * name.startswith('-')}{shlex.quote(name)}"
         options.say(f"Forgot {counted(count, 'motif')} in {name}. To undo: {undo}")
     else:

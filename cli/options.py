@@ -72,6 +72,9 @@ def chosen_score(path: Path | None, session: str | None, **overrides: float | No
     for name, value in overrides.items():
         if value is not None:
             found.settings = found.settings.set(name, value)
+    own = [layer.name for layer in found.settings.layers if layer.bias is not None]
+    if own and overrides.get("bias") is not None:
+        say(f"--bias leaves alone a layer with a bias of its own: {', '.join(own)}.")
     return found
 
 

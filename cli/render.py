@@ -61,7 +61,7 @@ def command(
     force: bool,
     **audio: Any,
 ) -> None:
-    """Write a walk of the tree as audio or MIDI.
+    """Write a walk of the score as audio or MIDI.
 
     Audio is 24-bit stereo with its tail, vetted and brought toward -18 LUFS by one gain.
     """

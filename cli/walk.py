@@ -1,14 +1,16 @@
 """`possibles walk`: what the machine would say, as text."""
 
 import sys
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
 import click
 import orjson
 
-from ..engine.tree import walk
-from ..engine.tree.symbols import SYMBOLS
+from .. import printable
+from ..engine.score import Layer
+from ..engine.tree import Symbol
 from . import options
 
 MAX_CELLS = 10_000_000
@@ -29,23 +31,39 @@ def command(
     bias: float | None,
     as_json: bool,
 ) -> None:
-    """Print a walk of the tree, a phrase a line."""
+    """Print a walk of each layer's tree, a phrase a line."""
     score = options.chosen_score(path, session, bias=bias)
-    if not len(score.tree):
+    if not score.motifs:
         options.say("Nothing written: an empty tree has no walk.")
-    spoken = islice(walk(score.tree, score.settings.bias, seed), cells)
+    layers, walks = score.settings.layers, [islice(walk, cells) for walk in score.walks(seed)]
     if as_json:
-        symbols, seams = [], []
-        for symbol, seam in spoken:
-            symbols.append(symbol)
-            seams.append(seam)
-        click.echo(orjson.dumps({"symbols": symbols, "seams": seams}))
+        found = list(map(_columns, walks))
+        named = [{"name": layer.name} | each for layer, each in zip(layers, found, strict=True)]
+        click.echo(orjson.dumps(found[0] | ({"layers": named} if layers[1:] else {})))
         return
-    words, phrase = [symbol.word for symbol in SYMBOLS], list[str]()
+    for layer, spoken in zip(layers, walks, strict=True):
+        if layers[1:]:
+            sys.stdout.write(f"{printable(layer.name)}{' (muted)' * layer.mute}:\n")
+        for phrase in _phrases(layer, spoken):
+            sys.stdout.write(f"  {phrase}\n" if layers[1:] else f"{phrase}\n")
+    sys.stdout.flush()
+
+
+def _columns(spoken: Iterable[tuple[Symbol, bool]]) -> dict[str, object]:
+    symbols, seams = [], []
+    for symbol, seam in spoken:
+        symbols.append(symbol)
+        seams.append(seam)
+    return {"symbols": symbols, "seams": seams}
+
+
+def _phrases(layer: Layer, spoken: Iterable[tuple[Symbol, bool]]) -> Iterator[str]:
+    words = [*("soft_" * strip.is_soft + strip.voice for strip in layer.strips), Symbol.REST.word]
+    phrase = list[str]()
     for symbol, seam in spoken:
         if seam and phrase:
-            sys.stdout.write(" ".join(phrase) + "\n")
+            yield " ".join(phrase)
             phrase.clear()
         phrase.append(words[symbol])
     if phrase:
-        click.echo(" ".join(phrase))
+        yield " ".join(phrase)

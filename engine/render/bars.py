@@ -1,12 +1,14 @@
 """Some bars of a score's walk, before any sound is made of them. Nothing here imports numba."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
 from ... import PossiblesError
-from ..score import RANGES, OutOfRangeError, Score, Settings, Strip, why_silent
-from ..tree import SOUNDS, Symbol, walk
+from ...dsp.voices import VOICES
+from ..score import RANGES, OutOfRangeError, Score, Settings, why_silent
+from ..tree import SOUNDS, Symbol
 
 MAX_CELLS = 1_000_000
 
@@ -17,11 +19,17 @@ class RenderError(PossiblesError):
 
 def check_domain(settings: Settings) -> None:
     """Raise OutOfRangeError for a value that no score file could hold."""
-    for name, (low, high) in RANGES.items():
-        for sound in SOUNDS if hasattr(Strip, name) else [None]:
-            if (value := settings.get(name, sound)) is not None and not low <= value <= high:
-                place = name if sound is None else f"{sound.word}.{name}"
-                raise OutOfRangeError(place, value, low, high)
+    records: dict[str, object] = {"": settings}
+    for number, layer in enumerate(settings.layers):
+        place = f"layers[{number}]."
+        records[place] = layer
+        for symbol, strip in enumerate(layer.strips):
+            is_plain = len(settings.layers) == 1 and strip.voice == SOUNDS[symbol].word
+            records[f"{strip.voice}." if is_plain else f"{place}strips[{symbol}]."] = strip
+    for place, record in records.items():
+        for name, (low, high) in RANGES.items():
+            if (value := getattr(record, name, None)) is not None and not low <= value <= high:
+                raise OutOfRangeError(place + name, value, low, high)
 
 
 @dataclass(frozen=True)
@@ -54,16 +62,33 @@ class Bars:
         """Where a cell begins, as the machine counts it."""
         return int(cell * (rate * 60 / (self.settings.bpm * self.settings.cells_per_beat)) + 0.5)
 
-    @cached_property
-    def spoken(self) -> list[tuple[Symbol, bool]]:
-        """Each cell's symbol, and whether it is a seam."""
-        return list(islice(walk(self.score.tree, self.settings.bias, self.seed), self.cells))
+    @property
+    def polyphony(self) -> int:
+        """How many strips may ring together, for the gate's ceiling."""
+        return len(SOUNDS) * len(self.settings.layers)
 
     @cached_property
-    def hits(self) -> dict[int, Symbol]:
-        """By cell, the sounds that their strips let through."""
-        heard = [sound for sound in SOUNDS if self.settings.strips[sound].level]
-        return {cell: symbol for cell, (symbol, _) in enumerate(self.spoken) if symbol in heard}
+    def spoken(self) -> list[list[tuple[Symbol, bool]]]:
+        """For each layer, each cell's symbol and whether it is a seam. An empty tree has none."""
+        return [list(islice(walk, self.cells)) for walk in self.score.walks(self.seed)]
+
+    @cached_property
+    def hits(self) -> dict[tuple[int, Symbol], list[int]]:
+        """By layer and symbol, the cells at which each strip that is heard strikes."""
+        hits = defaultdict(list)
+        for number, layer in enumerate(self.settings.layers):
+            heard = [sound for sound in SOUNDS if layer.level(sound)]
+            for cell, (symbol, _) in enumerate(self.spoken[number]):
+                if symbol in heard:
+                    hits[number, symbol].append(cell)
+        return dict(hits)
+
+    @property
+    def voices(self) -> list[str]:
+        """Those that sound, in the order of the kit."""
+        heard = {self.settings.get("voice", symbol, layer) for layer, symbol in self.hits}
+        return [voice for voice in VOICES if voice in heard]
 
     def why_silent(self) -> str | None:
-        return why_silent(self.score, {symbol for symbol, _ in self.spoken}, " in these bars")
+        struck = {(n, symbol) for n, cells in enumerate(self.spoken) for symbol, _ in set(cells)}
+        return why_silent(self.score, struck, " in these bars")

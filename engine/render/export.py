@@ -72,14 +72,16 @@ def export_samples(samples: Block, rate: int, path: Path) -> Export:
     return Export(path, rate, len(samples), level)
 
 
-def measure(blocks: Iterable[Block], rate: int, *, raw: bool = False) -> Level:
+def measure(
+    blocks: Iterable[Block], rate: int, *, raw: bool = False, voices: int = len(SOUNDS)
+) -> Level:
     """The loudness of a sound, and its gain: toward the target or, if `raw`, only under the peak.
 
     Raises QuarantineError.
     """
     from ...analysis.meter import Meter
 
-    meter = Meter(rate, voices=len(SOUNDS))
+    meter = Meter(rate, voices)
     for block in blocks:
         meter.feed(block.T)
     reading = meter.read()

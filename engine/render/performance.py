@@ -7,9 +7,7 @@ import numpy as np
 from ...analysis.blocks import BLOCK_FRAMES
 from ...dsp.layout import DELAY_FRAMES, MAX_RATE, MIN_RATE
 from ..machine import Deck, Machine, Ticket
-from ..score import Score
 from ..threads import Worker
-from ..tree import SOUNDS, Symbol
 from .bars import Bars, RenderError
 from .encoding import Block
 
@@ -36,12 +34,12 @@ class Performance:
 
     def _ends(self) -> Iterator[int]:
         room = int(ROOM_S * self.rate) if self.bars.settings.reverb else 0
-        for sound, cell in {sound: cell for cell, sound in self.bars.hits.items()}.items():
-            ring = voice.table.shape[-1] if (voice := self._deck.voice(0, sound)) else 0
-            yield self.bars.frame_of(cell, self.rate) + ring + room
+        for strip, cells in self.bars.hits.items():
+            ring = voice.table.shape[-1] if (voice := self._deck.voice(*strip)) else 0
+            yield self.bars.frame_of(cells[-1], self.rate) + ring + room
 
-    def blocks(self, stem: Symbol | None = None, frames: int | None = None) -> Iterator[Block]:
-        """From the first cell: the mix, or one voice after its strip and before the master."""
+    def blocks(self, stem: str | None = None, frames: int | None = None) -> Iterator[Block]:
+        """From the first cell: the mix, or one voice after its strips and before the master."""
         ticket, left = self._start(stem), self.frames if frames is None else frames
         # The next block is made while the caller measures or writes this one.
         worker = Worker("rendering")
@@ -56,7 +54,7 @@ class Performance:
         finally:
             worker.close().result()
 
-    def looped(self, stem: Symbol | None = None) -> Callable[[], Iterator[Block]]:
+    def looped(self, stem: str | None = None) -> Callable[[], Iterator[Block]]:
         """A source of exactly the bars, with their tail wrapped to the start. Plays them once."""
         wrapped = np.zeros((min(self.bar_frames, self.frames - self.bar_frames), 2), np.float32)
         start = -self.bar_frames
@@ -74,12 +72,9 @@ class Performance:
 
         return blocks
 
-    def _start(self, stem: Symbol | None) -> Ticket:
-        score = self.bars.score
-        if stem is not None:
-            for other in set(SOUNDS) - {stem}:
-                score = Score(score.trees, score.settings.set("mute", True, other))
-        machine, ticket = Machine(Deck(score, dry=stem is not None), seed=self.bars.seed), Ticket()
+    def _start(self, stem: str | None) -> Ticket:
+        deck = Deck(self.bars.score, dry=stem is not None, solo=stem)
+        machine, ticket = Machine(deck, seed=self.bars.seed), Ticket()
         machine.tune(self.rate)
         machine.end_after(self.bars.cells)
         ticket.grant(machine)

@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
+from itertools import repeat, zip_longest
 from pathlib import Path
 
 from ...analysis.blocks import MAX_HOURS
 from ..files import check_writable
-from ..midi import MidiCell, write_midi
-from ..score import Score
+from ..midi.metre import Grid
+from ..midi.tracks import Track
+from ..midi.writing import Step, write_sections
+from ..score import Layer, Score, needs_format_2
 from ..tree import Symbol
 from ..tree.walk import new_seed
 from .bars import Bars, RenderError
@@ -76,14 +79,14 @@ def render_audio(
     frames = performance.bar_frames if loop else performance.frames
     _check_length(frames / rate)
     check_format(path, frames, rate)
-    sounds = sorted(set(walked.hits.values())) if stems else []
+    sounds = walked.voices if stems else []
     stem_paths = [stem_path(path, sound) for sound in sounds]
     for target in (path, *stem_paths):
         check_writable(target, force=force)
     if why := walked.why_silent():
         raise QuarantineError("silent", why)
 
-    def source(stem: Symbol | None) -> Source:
+    def source(stem: str | None) -> Source:
         return performance.looped(stem) if loop else partial(performance.blocks, stem)
 
     # The limiter keeps a raw mix under full scale, unless its tail is added to its start.
@@ -95,9 +98,9 @@ def render_audio(
         mix = source(None)
         if in_one_pass:
             write = files.enter_context(encoding(path, rate, 1.0))
-            level = measure(_writing(mix(), write), rate, raw=True)
+            level = measure(_writing(mix(), write), rate, raw=True, voices=walked.polyphony)
         else:
-            level = measure(mix(), rate, raw=raw)
+            level = measure(mix(), rate, raw=raw, voices=walked.polyphony)
             _write(files, mix, path, rate, level.gain_db)
         voices = [source(sound) for sound in sounds]
         stem_gain_db = min([level.gain_db, *(headroom_db(voice(), raw=raw) for voice in voices)])
@@ -116,21 +119,25 @@ def render_midi(
     seed: int | None = None,
     force: bool = False,
 ) -> Transcribed:
-    """Write a walk as a standard MIDI file, without the sounds that are muted or at level 0."""
+    """Write a walk as a MIDI file, a track for each layer, without what is muted or at level 0."""
     walked, settings = Bars(score, bars, new_seed() if seed is None else seed), score.settings
     check_writable(path, force=force)
     if not walked.hits and (why := walked.why_silent()):  # the master shuts no note
         raise QuarantineError("silent", why, "MIDI")
-    write_midi(
-        (
-            MidiCell(walked.hits.get(k), seam, settings.bpm)
-            for k, (_, seam) in enumerate(walked.spoken)
-        ),
-        path,
-        cells_per_beat=settings.cells_per_beat,
-        cells_per_bar=settings.cells_per_bar,
-    )
-    return Transcribed(len(walked.hits), walked.length_s, walked.seed)
+    steps = zip_longest(*map(_steps, settings.layers, walked.spoken), fillvalue=Step())
+    grid = Grid(settings.cells_per_beat, settings.cells_per_bar)
+    tracks = list(map(Track.of, settings.layers)) if needs_format_2(score) else []
+    write_sections([(grid, zip(repeat(settings.bpm), steps))], path, tracks)
+    return Transcribed(sum(map(len, walked.hits.values())), walked.length_s, walked.seed)
+
+
+def _steps(layer: Layer, spoken: list[tuple[Symbol, bool]]) -> Iterator[Step]:
+    steps = {(symbol, seam): Step(seam=seam) for symbol, seam in set(spoken)}
+    for symbol, seam in steps:
+        if symbol != Symbol.REST and layer.level(symbol):
+            strip = layer.strips[symbol]
+            steps[symbol, seam] = Step(strip.midi_note, strip.velocity, seam)
+    return map(steps.__getitem__, spoken)
 
 
 def _check_length(length_s: float) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from ...dsp.voices import VOICES
 from ..score import Settings
-from ..tree import SOUNDS, Symbol
 
 
-def stem_path(mix: Path, sound: Symbol) -> Path:
-    return mix.with_stem(f"{mix.stem}-{sound.word}")
+def stem_path(mix: Path, voice: str) -> Path:
+    return mix.with_stem(f"{mix.stem}-{voice}")
 
 
 def strays(mix: Path, stems: list[Path], settings: Settings) -> dict[Path, bool]:
@@ -17,8 +17,9 @@ def strays(mix: Path, stems: list[Path], settings: Settings) -> dict[Path, bool]
 
     A name proves nothing. A stem lines up with the mix or a stem that is about to be replaced.
     """
-    names = {stem_path(mix, sound) for sound in SOUNDS} - set(stems)
-    samples = {strip.sample.resolve() for strip in settings.strips if strip.sample}
+    names = {stem_path(mix, voice) for voice in VOICES} - set(stems)
+    strips = (strip for layer in settings.layers for strip in layer.strips)
+    samples = {strip.sample.resolve() for strip in strips if strip.sample}
     found = [path for path in sorted(names) if _shape(path) and path.resolve() not in samples]
     replaced = {_shape(path) for path in (mix, *stems) if found}
     return {path: _shape(path) in replaced for path in found}

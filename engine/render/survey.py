@@ -18,8 +18,7 @@ from ...analysis.report import Report
 from .. import threads
 from ..files import open_regular
 from ..score import OutOfRangeError, Score, read_score
-from ..tree import SOUNDS
-from .describing import WALK_TAG, analyze_score, analyze_score_voice
+from .describing import WALK_TAG, analyze_score, analyze_score_voice, voices_of
 from .finding import Finding
 
 SCORE_SUFFIX = ".json"
@@ -37,7 +36,7 @@ def survey(
 ) -> list[Finding]:
     """A finding for each input, in order. A folder gives its files, and a bad input its error.
 
-    With `phrase`, a file plays the standard phrase, and so does each of a score's four voices.
+    With `phrase`, a file plays the standard phrase, and so does each of a score's voices.
     """
     inputs = [found for path in paths for found in _expand(path, phrase)]
     results = [[found] if isinstance(found, Finding) else [] for found in inputs]
@@ -72,7 +71,10 @@ def survey_score(score: Score, name: str, *, phrase: bool = False) -> list[Findi
     notices = tuple(score.notices)
     if not phrase:
         return [Finding(name, analyze_score(score), notices=notices)]
-    first, *rest = (Finding(name, analyze_score_voice(score, s), voice=s.word) for s in SOUNDS)
+    first, *rest = (
+        Finding(name, analyze_score_voice(score, *strip), voice=voice)
+        for voice, strip in voices_of(score).items()
+    )
     return [replace(first, notices=notices), *rest]
 
 

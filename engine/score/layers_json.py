@@ -22,8 +22,6 @@ def layer_json(layer: Layer, folder: Path | None) -> dict[str, Any]:
 def layer_records(document: dict[str, Any]) -> list[dict[str, Any]]:
     if "layers" not in document:
         raise ScoreError('format 2 holds its trees in "layers"; add that, or say "format": 1')
-    if "tree" in document:
-        raise ScoreError('there are both "tree" and "layers"; move the tree into a layer')
     found = items("layers", document["layers"], 1, MAX_LAYERS)
     return [members(f"layers[{number}]", record) for number, record in enumerate(found)]
 

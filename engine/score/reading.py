@@ -110,7 +110,9 @@ def _score(document: dict[str, Any], text: JsonText, folder: Path) -> Score:
     if (version := _format(document)) > FORMAT:
         raise NewerFormatError(f"format {version} is newer than {FORMAT}; upgrade {TOY} to open it")
     remarks = Remarks(text)
-    if version == 1 and "layers" in document and "tree" not in document:
+    if "tree" in document and "layers" in document:
+        raise ScoreError('there are both "tree" and "layers"; move the tree into a layer')
+    if version == 1 and "layers" in document:
         raise ScoreError('format 1 has no "layers"; say "format": 2')
     settings, found = (_one_layer if version == 1 else _layers)(document, folder, remarks)
     if (motifs := sum(len(tree.motifs) for tree in found)) > MAX_MOTIFS:

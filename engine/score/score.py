@@ -1,13 +1,14 @@
 """A score: what persists. The walk is a performance of it, and does not."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..tree import ROOT, Tree
+from ..tree import ROOT, Symbol, Tree, walk
 from ..tree.arena import Nodes, pack
+from ..tree.walk import new_seed
 from .settings import Settings
 
 
@@ -53,6 +54,11 @@ class Score:
             raise ValueError("a score has one tree for each layer")
         with self._lock:
             self.trees, self.settings = trees, settings
+
+    def walks(self, seed: int | None = None) -> list[Iterator[tuple[Symbol, bool]]]:
+        """Each layer's walk, as the machine takes it: layer n starts its generator at seed + n."""
+        seed = new_seed() if seed is None else seed
+        return [walk(tree, self.settings.bias_of(n), seed + n) for n, tree in enumerate(self.trees)]
 
     @property
     def stamp(self) -> Stamp:

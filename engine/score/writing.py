@@ -49,7 +49,7 @@ def score_bytes(score: Score | Snapshot, folder: Path | None = None) -> bytes:
     else:
         document |= with_extra(trees[0], settings.layers[0].extra)
     layout = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
-    return orjson.dumps(with_extra(document, settings.extra, tuple(document)), option=layout)
+    return orjson.dumps(with_extra(document, settings.extra), option=layout)
 
 
 def _tree_json(nodes: Nodes, events: int) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 import csv
 import json
 import os
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +43,7 @@ def test_rests_before_the_first_hit_do_not_slow_a_score_s_attack():
 
 
 def test_a_silent_or_impossible_score_is_a_result_with_its_reason():
-    muted = replace(default_score(), settings=Settings(master=0))
+    muted = Score(default_score().tree, Settings(master=0))
     assert (analyze_score(muted).quarantine, analyze_score(muted).detail) == (
         "silent",
         "the master is at 0",

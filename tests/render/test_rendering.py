@@ -64,7 +64,7 @@ def test_each_hit_of_a_stem_begins_on_its_cell_of_the_walk(bpm, cells_per_beat, 
     phrases = ([2, 4, 4, 4, 4, 4, 4, 4], [4], [0, 4])
     score = score_of(*phrases, bpm=bpm, cells_per_beat=cells_per_beat)
     rate, cell_s = 8000, 60 / bpm / cells_per_beat
-    stem = np.concatenate(list(Performance(Bars(score, 3, seed), rate).blocks(Symbol.COWBELL)))
+    stem = np.concatenate(list(Performance(Bars(score, 3, seed), rate).blocks("cowbell")))
     table = Deck(score)
     table.load(rate)
     expected = np.zeros(len(stem))
@@ -121,7 +121,7 @@ def test_stems_share_one_gain_that_clips_none_of_them(folder):
     _, rendered = audio(score, folder / "a.wav", bars=1, stems=True)
     assert rendered.stem_gain_db < rendered.mix.level.gain_db
     for sound, path in zip(SOUNDS, rendered.stems, strict=False):
-        dry = np.concatenate(list(Performance(Bars(score, 1, 7), RATE).blocks(sound)))
+        dry = np.concatenate(list(Performance(Bars(score, 1, 7), RATE).blocks(sound.word)))
         expected = dry * 10 ** (rendered.stem_gain_db / 20)
         assert abs(soundfile.read(path)[0] - expected).max() < 4 * STEP
 

@@ -77,7 +77,7 @@ def test_what_a_layer_leaves_out_has_its_default():
         ({"format": 2, "tree": KICK}, 'format 2 holds its trees in "layers"'),
         ({"format": 1, "layers": [{}]}, 'say "format": 2'),
         (second() | {"tree": KICK}, 'both "tree" and "layers"'),
-        ({"layers": [{}], "tree": KICK}, 'both "tree" and "layers"'),
+        ({"format": 1, "layers": [{}], "tree": KICK}, 'both "tree" and "layers"'),
         ({"layers": {}}, "layers is an object"),
         ({"layers": []}, "layers holds 0; it must hold from 1 to 4"),
         ({"layers": [{}] * 5}, "layers holds 5"),
@@ -169,12 +169,11 @@ def test_a_format_1_file_comes_back_whole_from_format_2():
 
 def test_unknown_keys_that_format_2_gives_a_meaning_are_kept_apart():
     strips = {"kick": {"note": "too boomy", "_note": 1, "voice": "hat"}}
-    score = read({"format": 1, "layers": "none", "params": {"strips": strips}, "tree": KICK})
-    assert json.loads(score_bytes(score))["layers"] == "none"
+    score = read({"params": {"strips": strips}, "tree": KICK})
     document = json.loads(written := score_bytes(with_a_layer_more(score)))
     kick = document["layers"][0]["strips"][0]
     assert (kick["__note"], kick["_note"], kick["_voice"]) == ("too boomy", 1, "hat")
-    assert (document["_layers"], read(written).settings.strips[0].voice) == ("none", "kick")
+    assert read(written).settings.strips[0].voice == "kick"
 
 
 STRIPS = st.builds(

@@ -59,7 +59,7 @@ def status(core: Core, play: str) -> Status:
         for sound in SOUNDS
         if len(tree) and (not (figures := core.figures.of(tree)) or figures.shares[sound] > 0)
     ]
-    if why := why_silent(core.score, [sound for _, sound in struck]):
+    if why := why_silent(core.score, struck):
         return Status(State.SHUT, f"Shut: {why}.")
     if not destination(core).is_heard:
         return Status(

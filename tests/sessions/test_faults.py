@@ -186,9 +186,9 @@ def test_with_its_spare_damaged_too_it_falls_back_on_the_history(written, window
 
 
 def test_an_autosave_in_a_newer_format_is_left_untouched(written, stored):
-    (autosave := stored() / "score.json").write_text(newer := '{"format": 2}')
+    (autosave := stored() / "score.json").write_text(newer := '{"format": 3}')
     for _ in range(2):
-        with pytest.raises(SessionError, match=r"format 2.*left untouched"):
+        with pytest.raises(SessionError, match=r"format 3.*left untouched"):
             Session.open()
     assert autosave.read_text() == newer
 

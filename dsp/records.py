@@ -44,6 +44,7 @@ MIX = _record(
     glue="f4",
     reverb="f4",
     dry="u1",  # the strips alone, with the chain's delay
+    layered="u1",
 )
 
 # What a strip is struck with.

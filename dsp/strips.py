@@ -1,5 +1,7 @@
 """The strips: each plays its hits from tables, through its fader and pan."""
 
+from typing import Any
+
 import numpy as np
 
 from .controls import RAMP, follow_strip
@@ -79,27 +81,67 @@ def play_strips(state: Record, mix: Record, move_quanta: int, out: Block) -> Non
         for struck in range(strip.oldest, strip.struck):
             hit = strip.hits[struck % SLOTS]
             if hit.position < hit.end:
-                _play(hit, 0, state.controls, LEFT + number, out[0])
-                _play(hit, 1, state.controls, RIGHT + number, out[1])
+                _play(hit, state.controls, mix, number, out)
                 hit.position += QUANTUM
             elif struck == strip.oldest:
                 strip.oldest += 1
 
 
 @stage
-def _play(hit: Record, side: int, controls: Record, control: int, out: Block) -> None:
-    gain, change = hit.gains[side], ZERO
-    if not hit.is_loose:
-        change = gain * (controls.after[control] - controls.before[control])
-        gain *= controls.before[control]
-    if gain == ZERO and change == ZERO:
+def _play(hit: Record, controls: Record, mix: Record, strip: int, out: Block) -> None:
+    left, left_change = _gain(hit, 0, controls, LEFT + strip)
+    right, right_change = _gain(hit, 1, controls, RIGHT + strip)
+    is_moving = left_change != ZERO or right_change != ZERO or hit.fade_step != ONE
+    if not is_moving and left == ZERO and right == ZERO:
         return
-    remaining = hit.end - hit.position
-    fade_step = hit.fade_step
-    table = floats_at(hit.addresses[side] + hit.position * SAMPLE_BYTES)  # lined up with `out`
+    # The two ways differ in their last bit, and a seeded render of one layer is kept bit for bit.
+    if is_moving or not mix.layered:
+        _add_moving(hit, 0, left, left_change, out[0])
+        _add_moving(hit, 1, right, right_change, out[1])
+    else:
+        _add_steady(hit, left, right, out)
+
+
+@stage
+def _add_steady(hit: Record, left: float, right: float, out: Block) -> None:
+    """Several times as quick. Its index is unsigned, or LLVM would not vectorise it."""
+    lefts, rights, to_left, to_right = _lined_up(hit, 0), _lined_up(hit, 1), out[0], out[1]
+    start, end = np.uint64(max(0, -hit.position)), np.uint64(min(QUANTUM, hit.end - hit.position))
+    if hit.addresses[0] == hit.addresses[1]:
+        for frame in range(start, end):
+            sample = _sane(lefts[frame])
+            to_left[frame] += sample * left
+            to_right[frame] += sample * right
+    else:
+        for frame in range(start, end):
+            to_left[frame] += _sane(lefts[frame]) * left
+            to_right[frame] += _sane(rights[frame]) * right
+
+
+@stage
+def _add_moving(hit: Record, side: int, gain: float, change: float, out: Block) -> None:
+    table, remaining, fade_step = _lined_up(hit, side), hit.end - hit.position, hit.fade_step
     fade_from = np.float32(remaining)
     for frame in range(max(0, -hit.position), min(QUANTUM, remaining)):
-        sample = table[frame]
-        sample = sample if (abs(sample) > FAINTEST) & (abs(sample) < LOUDEST) else ZERO
-        fade = (fade_from - np.float32(np.int32(frame))) * fade_step
+        sample, fade = _sane(table[frame]), (fade_from - np.float32(np.int32(frame))) * fade_step
         out[frame] += sample * (fade if fade < ONE else ONE) * (gain + change * RAMP[frame])
+
+
+@stage
+def _lined_up(hit: Record, side: int) -> Any:
+    """Its table, from the start of this quantum."""
+    return floats_at(hit.addresses[side] + hit.position * SAMPLE_BYTES)
+
+
+@stage
+def _gain(hit: Record, side: int, controls: Record, control: int) -> tuple[Any, Any]:
+    """At the start of this quantum, and how much it changes by the end."""
+    gain, before = hit.gains[side], controls.before[control]
+    if hit.is_loose:
+        return gain, ZERO
+    return gain * before, gain * (controls.after[control] - before)
+
+
+@stage
+def _sane(sample: np.float32) -> np.float32:
+    return sample if (abs(sample) > FAINTEST) & (abs(sample) < LOUDEST) else ZERO

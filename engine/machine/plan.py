@@ -50,7 +50,8 @@ def make_plan(
 ) -> Plan:
     records = np.zeros(1, PLAN)
     plan, mix = records[0], records[0]["mix"]
-    plan["deck"], plan["layer_count"], mix["dry"] = deck, len(layers), dry
+    plan["deck"], plan["layer_count"] = deck, len(layers)
+    mix["dry"], mix["layered"] = dry, len(layers) > 1
     for name in ("cells_per_beat", "cells_per_bar"):
         plan[name] = settings.get(name)
     for name in ("master", "drive", "glue", "reverb"):

@@ -134,11 +134,13 @@ def test_the_first_hit_meets_the_controls_already_in_place():
 
 
 @pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf, 3e38, 1e-42])
-def test_a_bad_sample_plays_as_silence(bad):
+@pytest.mark.parametrize("layered", [False, True])
+def test_a_bad_sample_plays_as_silence(bad, layered):
     def play(sample):
         table = white(0.5, 0.05)
         table[500] = sample
-        return Rig(**DEFAULT | {"drive": 0.5}).play(0.2, [(0, 0, table), (0, 1, white(0.5, 0.1))])
+        rig = Rig(**DEFAULT | {"drive": 0.5}, layered=layered)
+        return rig.play(0.2, [(0, 0, table), (0, 1, white(0.5, 0.1))])
 
     assert np.array_equal(play(bad), play(0))
 

@@ -10,11 +10,12 @@ from support.signals import RATE, steady, white
 CRASH = 3
 
 
-@given(st.integers(0, 3 * QUANTUM), st.integers(1, 3 * QUANTUM), st.integers(0, 3), st.booleans())
-def test_a_table_comes_out_whole_on_its_frame_after_the_chains_delay(start, frames, voice, dry):
+@pytest.mark.parametrize("layered", [False, True])
+@given(st.integers(0, 3 * QUANTUM), st.integers(1, 3 * QUANTUM), st.integers(0, 15), st.booleans())
+def test_a_table_comes_out_whole_on_its_frame_after_the_delay(layered, start, frames, voice, dry):
     padded = white(0.5, 0.02).astype(np.float32)  # a read past either end would be heard
     table = padded[100 : 100 + frames]
-    out = Rig(pan=-1, dry=dry).play(0.02, [(start, voice, table)])
+    out = Rig(pan=-1, dry=dry, layered=layered).play(0.02, [(start, voice, table)])
     expected = np.zeros_like(out)
     expected[0, start + DELAY_FRAMES :][:frames] = table
     assert np.array_equal(out, expected)
@@ -43,9 +44,10 @@ def test_each_strip_has_its_own_fader():
     assert heard == pytest.approx(np.multiply(gains, 0.5))
 
 
-def test_a_stereo_table_stays_stereo():
+@pytest.mark.parametrize("layered", [False, True])
+def test_a_stereo_table_stays_stereo(layered):
     table = np.array([white(0.5, 0.01, seed=1), white(0.5, 0.01, seed=2)])
-    out = Rig().play(0.02, [(0, 0, table)])
+    out = Rig(layered=layered).play(0.02, [(0, 0, table)])
     assert out[:, DELAY_FRAMES:][:, :480] == pytest.approx(table * np.sqrt(0.5), abs=1e-6)
 
 

@@ -85,18 +85,23 @@ class Possibles(BaseApp):
     async def _keep_time(self) -> None:
         while self.is_running:
             self.woken.clear()
-            wait_s = IDLE_S
-            with notices.reporting("the instrument"):
-                wait_s = self.instrument.tick()
+            wait_s = self._update()
             if self.instrument.has_ended:
                 return self.exit()
-            for notice in map(printable, notices.take()):
-                if all(shown.message != notice for shown in self._notifications):
-                    self.notify(notice, timeout=NOTICE_S, markup=False)
-            for screen in self.screen_stack:
-                with notices.reporting("the screen"):
-                    cast("Surface | Dialog[Any]", screen).redraw()
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait_s):
                     await self.woken.wait()
         return None
+
+    def _update(self) -> float:
+        """Bring the screen up to date. Returns how long it may then be left."""
+        wait_s = IDLE_S
+        with notices.reporting("the instrument"):
+            wait_s = self.instrument.tick()
+        for notice in map(printable, notices.take()):
+            if all(shown.message != notice for shown in self._notifications):
+                self.notify(notice, timeout=NOTICE_S, markup=False)
+        with notices.reporting("the screen"), self.painting():
+            for screen in self.screen_stack:
+                cast("Surface | Dialog[Any]", screen).redraw()
+        return wait_s

@@ -3,8 +3,9 @@
 import asyncio
 import os
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Any, ClassVar
 
 from rich.console import RenderableType
@@ -21,7 +22,7 @@ from ..engine.score.faces import faces
 from .acts import ACTS, MIX, MOVE, WRITE, Act
 from .inks import THEMES, Inks
 from .keymap import Keymap
-from .wire import Difference, Shown
+from .wire import RESET, Difference, Run, Wire
 
 
 class Guarded(MessagePump):
@@ -47,7 +48,8 @@ class BaseApp(App[None], Guarded):
         notices.say(*(mistake(f"{text} under [keys]") for text in self.keymap.mistakes))
         self.is_teaser = self.has_painted = False
         self.woken = asyncio.Event()
-        self._shown: Shown = {}
+        self._wire = Wire(self.console)
+        self.changed_runs: list[Run] | None = None  # while widgets may paint for themselves
         for theme in THEMES:
             self.register_theme(theme)
         if (name := instrument.preferences.theme or "dark") not in self.available_themes:
@@ -94,10 +96,34 @@ class BaseApp(App[None], Guarded):
         if self.no_color or self.console.color_system in ("standard", "windows"):
             name = "ansi-dark" if self.available_themes[name].dark else "ansi-light"
         self.theme = name
-        self.inks = Inks(self.current_theme, self.console.color_system == "truecolor")
+        self.inks = Inks(
+            self.current_theme, self.console.color_system == "truecolor", self.no_color
+        )
 
     def on_resize(self) -> None:
-        self._shown.clear()
+        self._wire.forget()
+
+    def on_unmount(self) -> None:
+        self._write(RESET)
+
+    @contextmanager
+    def painting(self) -> Iterator[None]:
+        """Send what widgets add to `changed_runs` at once: a paint by Textual takes milliseconds.
+
+        That is only right while nothing lies over them.
+        """
+        is_bare = not (self.is_headless or self.screen_stack[1:] or self._notifications)
+        self.changed_runs = [] if is_bare and self.has_painted else None
+        try:
+            yield
+        finally:
+            runs, self.changed_runs = self.changed_runs, None
+            self._write(self._wire.encode(runs or [], by_pen=True))
+
+    def _write(self, text: str) -> None:
+        if text and self._driver:
+            self._driver.write(text)
+            self._driver.flush()
 
     def _handle_exception(self, error: Exception) -> None:
         """Log it, close any dialog, and play on. Before the first paint, it is fatal."""
@@ -110,7 +136,7 @@ class BaseApp(App[None], Guarded):
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         if isinstance(renderable, ChopsUpdate | LayoutUpdate):
-            renderable = Difference(renderable, self._shown)  # type: ignore[assignment]
+            renderable = Difference(renderable, self._wire)  # type: ignore[assignment]
         super()._display(screen, renderable)
 
 
@@ -119,6 +145,6 @@ class Part(Guarded):
 
     app: BaseApp
 
-    @property
+    @cached_property
     def instrument(self) -> Instrument:
         return self.app.instrument

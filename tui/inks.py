@@ -62,11 +62,11 @@ GROUNDS = {
 class Inks:
     """`inks(text, hue, strength, on=ground)` is a segment. Hues are `HUES` and "text"."""
 
-    def __init__(self, theme: Theme, has_true_colour: bool) -> None:
-        self._theme, self._has_true_colour = theme, has_true_colour
+    def __init__(self, theme: Theme, has_true_colour: bool, is_mono: bool) -> None:
+        self._theme, self._has_true_colour, self._is_mono = theme, has_true_colour, is_mono
         self._style = lru_cache(None)(self._ansi_style if theme.ansi else self._blended_style)
 
-    @lru_cache(4096)  # noqa: B019 (there is one for each theme that has been worn)
+    @lru_cache(4096)  # noqa: B019 (there is one for each theme that has been used)
     def __call__(
         self,
         text: str,
@@ -98,6 +98,6 @@ class Inks:
         return Color.parse(HUES[hue][not self._theme.dark])
 
     def _ansi_style(self, hue: str, strength: float, on: str | None, bold: bool) -> Style:
-        colour = HUES[hue][2] if hue in HUES and on != "focus" else "default"
+        colour = HUES[hue][2] if hue in HUES and on != "focus" and not self._is_mono else "default"
         style = Style(color=colour, dim=strength < SOFT or None, bold=bold or None)
         return style + GROUNDS[on][2] if on else style

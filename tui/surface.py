@@ -6,6 +6,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from ..engine.score import MAX_LAYERS
+from ..engine.tree import SOUNDS
 from .acts import MASTER_LABELS
 from .base import Part
 from .widgets.buttons import PlayButton, WeighButton
@@ -17,7 +18,7 @@ from .widgets.hints import Hints, Invitation
 from .widgets.outline import OutlineView
 from .widgets.sound import SoundPanel
 from .widgets.status import StatusLines
-from .widgets.strips import Strips
+from .widgets.strips import Strips, sample_mark
 from .widgets.title import CueKeys, Title
 from .widgets.trace import TraceView
 
@@ -33,6 +34,7 @@ class Surface(Screen[None], Part):
     def __init__(self) -> None:
         super().__init__(id="surface")
         self._canvases: list[Canvas] = []
+        self._shown: object = None
 
     def compose(self) -> ComposeResult:
         self.fit(*self.app.size)
@@ -82,20 +84,31 @@ class Surface(Screen[None], Part):
     def redraw(self) -> None:
         if not self._canvases:  # not mounted yet
             return
-        instrument, layers = self.instrument, len(self.instrument.score.trees)
-        classes = {f"layers-{n}": n == layers for n in range(2, MAX_LAYERS + 1)}
+        instrument, editor = self.instrument, self.instrument.editor
+        shown = (
+            (instrument.settings, editor.focus, editor.by_runs, instrument.sound.is_open),
+            (instrument.is_playing, instrument.get("bpm"), instrument.question, instrument.cues),
+            (self.focused, self.app.inks, self.size, [sample_mark(instrument, s) for s in SOUNDS]),
+        )
+        if has_changed := shown != self._shown:
+            self._shown = shown
+            self._rearrange()
+        for canvas in self._canvases:
+            if has_changed or not canvas.is_control:
+                canvas.redraw()
+
+    def _rearrange(self) -> None:
+        instrument, focused = self.instrument, self.focused
+        classes = {
+            f"layers-{n}": n == len(instrument.score.trees) for n in range(2, MAX_LAYERS + 1)
+        }
         classes |= {"describing": instrument.sound.is_open, "cues": bool(instrument.cues)}
         classes["runs"] = instrument.editor.by_runs
         if any(self.has_class(name) != is_on for name, is_on in classes.items()):
             self.update_classes(classes)
-        focused = self.focused
-        if not (
-            isinstance(focused, Canvas) and all(n.display for n in focused.ancestors_with_self)
-        ):
+        if not (focused and all(node.display for node in focused.ancestors_with_self)):
             self.focus_tree()  # it was put away
         self._strips.retitle()
-        for canvas in self._canvases:
-            canvas.redraw()
 
 
 def _titled(widget: Widget, title: str) -> Widget:

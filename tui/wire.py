@@ -1,4 +1,4 @@
-"""Sends the terminal only what it does not show already.
+"""Sends the terminal only what it does not show already, in as few bytes as it can.
 
 Textual repaints a changed line from its widget's left edge, and spells out both colours of every
 segment. Over a thin link that is several times more than is needed.
@@ -14,42 +14,70 @@ from rich.style import Style
 from textual._compositor import ChopsUpdate, CompositorUpdate, LayoutUpdate
 
 ATTRIBUTES = {"bold": 1, "dim": 2, "italic": 3, "underline": 4, "reverse": 7, "strike": 9}
-Pen = tuple[str, str, str]  # the codes for attributes, ink and ground
-Shown = dict[int, list[object]]  # by line and column, the segment that covers each cell
+RESET = "\x1b[m"
+Pen = tuple[str, str, str]  # the codes for attributes, ground and ink; a blank needs no ink
+Run = tuple[int, int, Iterable[Segment]]  # its line, and its first column
+
+
+class Wire:
+    """Knows what each cell of the terminal shows, and which pen it was left with."""
+
+    def __init__(self, console: Console) -> None:
+        self._system = COLOR_SYSTEMS.get(console.color_system or "", ColorSystem.STANDARD)
+        self._shown: dict[int, list[object]] = {}
+        self._pen: Pen | None = None
+
+    def forget(self) -> None:
+        self._shown.clear()
+        self._pen = None
+
+    def encode(self, runs: Iterable[Run], *, by_pen: bool = False) -> str:
+        """A few scattered changes are shorter `by_pen`, since a colour costs more than a move."""
+        out, cursor, changes = [], (-1, -1), self._changes(runs)
+        for pen, y, x, text, width in sorted(changes) if by_pen else changes:
+            gap = self._shown[y][cursor[0] : x] if cursor[1] == y and x - cursor[0] < 4 else []
+            if gap and self._pen and all(cell == (" ", (*self._pen[:2], "")) for cell in gap):
+                out.append(" " * len(gap))
+            elif cursor != (x, y):
+                out.append(f"\x1b[{x + 1}G" if cursor[1] == y else f"\x1b[{y + 1};{x + 1}H")
+            out.append(self._take_up(pen) + text)
+            cursor = x + width, y
+        return "".join(out)
+
+    def _changes(self, runs: Iterable[Run]) -> Iterator[tuple[Pen, int, int, str, int]]:
+        for y, x, segments in runs:
+            shown = self._shown.setdefault(y, [])
+            for text, style, _ in segments:
+                pen, cells = _cells(text, style, self._system)
+                if shown[x : x + len(cells)] != cells:
+                    shown += [None] * (x - len(shown))
+                    shown[x : x + len(cells)] = cells
+                    yield pen, y, x, text, len(cells)
+                x += len(cells)
+
+    def _take_up(self, pen: Pen) -> str:
+        held = self._pen
+        if held is None or held[0] != pen[0]:
+            self._pen, codes = pen, ["0", *pen]
+        else:
+            self._pen = pen[0], pen[1], pen[2] or held[2]
+            codes = [new for old, new in zip(held, pen, strict=True) if old != new]
+        return f"\x1b[{';'.join(filter(None, codes))}m" if any(codes) else ""
 
 
 class Difference(CompositorUpdate):
-    """An update, less whatever `shown` says is on the terminal. Rendering it amends `shown`."""
+    """One of Textual's updates, as it goes over a wire."""
 
-    def __init__(self, update: ChopsUpdate | LayoutUpdate, shown: Shown) -> None:
-        self._update, self._shown = update, shown
+    def __init__(self, update: ChopsUpdate | LayoutUpdate, wire: Wire) -> None:
+        self._update, self._wire = update, wire
 
     def render_segments(self, console: Console) -> str:
-        system = COLOR_SYSTEMS.get(console.color_system or "", ColorSystem.STANDARD)
-        out: list[str] = []
-        cursor, pen = None, None
-        for y, x, segments in self._runs():
-            cells = self._shown.setdefault(y, [])
-            for segment in segments:
-                width, text = segment.cell_length, segment.text
-                wanted = _pen(segment.style, system)
-                covering = [(x, text, wanted)] * width
-                if cells[x : x + width] != covering:
-                    cells += [None] * (x - len(cells))
-                    cells[x : x + width] = covering
-                    if cursor != (x, y):
-                        out.append(f"\x1b[{y + 1};{x + 1}H")
-                    if pen and text.isspace() and not wanted[0]:
-                        wanted = (wanted[0], pen[1], wanted[2])  # a blank shows no ink
-                    out.append(_change(pen, wanted) + text)
-                    cursor, pen = (x + width, y), wanted
-                x += width
-        return "".join(out) + "\x1b[m" if out else ""
+        return self._wire.encode(self._runs())
 
-    def _runs(self) -> Iterator[tuple[int, int, Iterable[Segment]]]:
+    def _runs(self) -> Iterator[Run]:
         update = self._update
         if isinstance(update, LayoutUpdate):
-            self._shown.clear()
+            self._wire.forget()
             for y, strips in enumerate(update.strips):
                 yield y, 0, (segment for strip in strips for segment in strip)
             return
@@ -61,17 +89,19 @@ class Difference(CompositorUpdate):
                     yield y, x, strip
 
 
+@lru_cache(4096)
+def _cells(text: str, style: Style | None, system: ColorSystem) -> tuple[Pen, list[object]]:
+    """A segment's pen, and for each of its cells something that tells how that looks."""
+    pen = _pen(style or Style(), system)
+    blank = pen if pen[0] not in ("", "1", "2") else ("", pen[1], "")  # or a line would show in it
+    if (width := Segment(text).cell_length) != len(text):
+        return pen, [(text, cell, pen) for cell in range(width)]
+    return blank if text.isspace() else pen, [(c, blank if c == " " else pen) for c in text]
+
+
 @lru_cache(1024)
-def _pen(style: Style | None, system: ColorSystem) -> Pen:
-    style = style or Style()
-    attributes = "".join(f"{code};" for name, code in ATTRIBUTES.items() if getattr(style, name))
+def _pen(style: Style, system: ColorSystem) -> Pen:
+    attributes = ";".join(str(code) for name, code in ATTRIBUTES.items() if getattr(style, name))
     ink = style.color.downgrade(system).get_ansi_codes() if style.color else ["39"]
     ground = style.bgcolor.downgrade(system).get_ansi_codes(False) if style.bgcolor else ["49"]
-    return attributes, ";".join(ink), ";".join(ground)
-
-
-def _change(pen: Pen | None, wanted: Pen) -> str:
-    if pen is None or pen[0] != wanted[0]:
-        return f"\x1b[0;{wanted[0]}{wanted[1]};{wanted[2]}m"
-    codes = [new for old, new in zip(pen[1:], wanted[1:], strict=True) if old != new]
-    return f"\x1b[{';'.join(codes)}m" if codes else ""
+    return attributes, ";".join(ground), ";".join(ink)

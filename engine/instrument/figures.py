@@ -1,5 +1,6 @@
 """Keeps each tree's statistics current without ever making a key wait for a large one."""
 
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 
@@ -8,6 +9,7 @@ from ..score import Score
 from ..tree import Tree
 from ..tree.odds import Statistics, statistics
 
+SETTLE_S = 0.03  # for the key that made a change to be painted first
 QUICK_NODES = 5_000  # a fifth of a millisecond's work
 
 
@@ -32,8 +34,10 @@ class Figures:
                 self._update(tree, asked)
             elif not self._job or self._job.done():
                 self._known[tree] = asked, self.of(tree)
-                self._job = threads.start("the odds", self._update, tree, asked)
+                self._job = threads.start("the odds", self._update, tree, asked, SETTLE_S)
                 self._job.add_done_callback(lambda _: self._changed())
 
-    def _update(self, tree: Tree, asked: tuple[int, float, int]) -> None:
+    def _update(self, tree: Tree, asked: tuple[int, float, int], wait_s: float = 0) -> None:
+        if wait_s:
+            time.sleep(wait_s)
         self._known[tree] = asked, statistics(tree, *asked[1:])

@@ -11,8 +11,8 @@ from ...analysis.report import Report
 from ..children import Child, ChildError
 from ..score import Score, Snapshot, Stamp
 from ..threads import Worker
+from .figures import SETTLE_S
 
-SETTLE_S = 0.03  # for the key that made a change to be painted first
 LOST = "the analysis stopped; the next change tries again"
 
 

@@ -83,6 +83,9 @@ class Layer:
         object.__setattr__(self, "strips", tuple(strips))
         object.__setattr__(self, "name", fit_name(self.name))
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # quick, for the screen's caches
+
     def level(self, symbol: int) -> float:
         """A strip's fader as heard, under the layer's mute."""
         return 0.0 if self.mute else self.strips[symbol].level

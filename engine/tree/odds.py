@@ -28,8 +28,11 @@ def menu(tree: Tree, node: int, bias: float) -> dict[int, float]:
 
 def likeliest_run(tree: Tree, node: int, bias: float) -> Iterator[int]:
     """What follows `node` if the machine takes the likeliest branch at every fork."""
-    while odds := menu(tree, node, bias):
-        yield (node := max(odds, key=odds.__getitem__))
+    way = (bias < 0.5) - (bias > 0.5)  # whether the bias law favours weight, or its lack
+    while ways := tree.children(node):
+        yield (
+            node := max(ways, key=lambda child: way * tree.count(child)) if ways[1:] else ways[0]
+        )
 
 
 def phrase_odds(tree: Tree, nodes: Iterable[int], bias: float) -> float:

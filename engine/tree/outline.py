@@ -16,7 +16,7 @@ HEAVY, FAINT = 0.5, 0.2
 
 
 class Row(NamedTuple):
-    nodes: list[int]
+    nodes: tuple[int, ...]
     depth: int  # of its head
     odds: float  # against its siblings
     reach: float  # that a phrase passes through it
@@ -52,20 +52,24 @@ class Outline:
         self._above_finger = {ROOT}
 
     def follow(self, finger: int) -> None:
-        self._above_finger = {ROOT, *(above := self.tree.path(finger)[:-1])}
+        above = self.tree.path(finger)[:-1]
+        if any(self._is_open.get(node) is False for node in self._above_finger ^ {ROOT, *above}):
+            self.version += 1
+        self._above_finger = {ROOT, *above}
         for node in above:
             self._reveal(node)
 
-    def run(self, head: int) -> list[int]:
+    def run(self, head: int) -> tuple[int, ...]:
         """The nodes of a row."""
         nodes = [head]
         while self.by_runs and len(children := self.tree.children(nodes[-1])) == 1:
             nodes += children
-        return nodes
+        return tuple(nodes)
 
     def head(self, node: int) -> int:
-        while self.by_runs and node != ROOT and not self.tree.siblings(node):
-            node = self.tree.parent(node)
+        size, parent = self.tree.size, self.tree.parent
+        while self.by_runs and node != ROOT and size(parent(node)) == size(node) + 1:
+            node = parent(node)
         return node
 
     def end(self, node: int) -> int:

@@ -30,7 +30,6 @@ from .arena import (
 from .symbols import SYMBOLS, Symbol
 
 SPARE_NODES = 1024
-WAYS = range(len(SYMBOLS))  # a memoryview takes plain integers fastest
 _versions = itertools.count()
 
 
@@ -68,6 +67,7 @@ class Tree:
         self._arenas[-1][: len(nodes)].view(np.uint8)[:] = nodes.view(np.uint8)
         # A memoryview reads one value several times faster than an array does.
         views: dict[str, Any] = {name: self._arenas[-1][name].data for name in NODE.names or ()}
+        self._ways = self._arenas[-1]["children"]
         self.links, self.counts = views["children"], views["count"]
         self._parents, self._sizes = views["parent"], views["size"]
         self._depths, self._symbols = views["depth"], views["symbol"]
@@ -118,7 +118,7 @@ class Tree:
 
     def children(self, node: int) -> list[int]:
         """The branches under `node`, in symbol order."""
-        return [child for symbol in WAYS if (child := self.links[node, symbol])]
+        return [child for child in self._ways[node].tolist() if child]
 
     def siblings(self, node: int) -> list[int]:
         return [other for other in self.children(self.parent(node)) if other != node != ROOT]

@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from support.components import until
+
 SGR = re.compile(rb"\x1b\[([0-9;]*)m")
 
 
@@ -46,3 +48,25 @@ def test_sending_only_changes_leaves_the_same_screen_as_a_full_repaint(terminal)
         window.resize(*size)
         window.read(0.6)
     window.wait_for(before)
+
+
+def test_layers_painted_while_playing_leave_the_same_cells_and_colours_as_a_full_repaint(terminal):
+    def cells():
+        window.read()
+        shown = (window.screen.buffer[y][x] for y in range(24) for x in range(80))
+        return [(c.data, c.bg, c.fg if c.data != " " else None) for c in shown]
+
+    window = terminal("--device", "none")
+    window.wait_for("set to none")
+    window.type("\x0fhouse\r")
+    window.wait_for("congas")
+    keys = ["right", "right", "left", "down", "up", "J", "P", "]", "m", "enter", "a", "u", "w"]
+    window.press(" ".join(["space", *random.Random(1).choices(keys, k=60), "space"]), 0.05)
+    window.wait_for("Stopped")
+    window.wait_for(" saved")
+    window.read(0.3)
+    before = cells()
+    for size in ((90, 30), (80, 24)):
+        window.resize(*size)
+        window.read(0.6)
+    until(lambda: cells() == before, what=lambda: window.text)

@@ -7,6 +7,7 @@ from .canvas import Canvas, Line, width
 
 
 class Button(Canvas, can_focus=True):
+    is_control = True
     FOCUS_ON_CLICK = False  # the arrows stay with the tree
 
     def __init__(self, act: str, more: str = "", less: str = "") -> None:

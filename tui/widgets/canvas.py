@@ -1,11 +1,13 @@
 """What every widget of the surface is: lines of segments, of which only changed ones repaint."""
 
-from itertools import zip_longest
+from contextlib import suppress
+from itertools import takewhile, zip_longest
 from typing import Any, Self
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from textual import events
+from textual.errors import NoWidget
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
@@ -41,6 +43,7 @@ class Panel(Widget, Part):
 
 
 class Canvas(Panel):
+    is_control = False  # it shows settings and the transport, and nothing that the walk moves
     hint = ""  # what the bottom line says while it has the focus
 
     def __init__(self, *, classes: str | None = None) -> None:
@@ -64,10 +67,32 @@ class Canvas(Panel):
 
     def redraw(self) -> None:
         before = self._drawn
-        if self._update_drawing():
-            pairs = enumerate(zip_longest(before, self._drawn))
-            if changed := [Region(0, y, self.columns, 1) for y, (old, new) in pairs if old != new]:
-                self.refresh(*changed)
+        if not self._update_drawing():
+            return
+        changed = [y for y, (old, new) in enumerate(zip_longest(before, self._drawn)) if old != new]
+        runs, place = self.app.changed_runs, self._place() if changed else None
+        if runs is not None and place is not None:
+            self._rendered = None
+            self._styles_cache.clear()
+            for y in changed:
+                if y < place.height:
+                    x, segments = _difference(self._line(before, y), self._line(self._drawn, y))
+                    runs.append((place.y + y, place.x + x, segments))
+        elif changed:
+            self.refresh(*(Region(0, y, self.columns, 1) for y in changed))
+
+    def _place(self) -> Region | None:
+        """Where its lines stand, if all of them are on the screen, or none."""
+        with suppress(NoWidget):
+            found = self.screen.find_widget(self)
+            region = found.region.shrink(self.styles.gutter)
+            if not found.visible_region:
+                return Region()
+            is_whole = region.size == (self.columns, self.lines) and found.clip.contains_region(
+                region
+            )
+            return region if is_whole else None
+        return None
 
     def render_afresh(self, crop: Region) -> list[Strip]:
         if (self.columns, self.lines) != (size := self.size):
@@ -86,8 +111,13 @@ class Canvas(Panel):
         return True
 
     def render_line(self, y: int) -> Strip:
-        line = self._drawn[y] if y < len(self._drawn) else []
-        return Strip(line).adjust_cell_length(self.columns, self.app.inks(" ").style)
+        return Strip(self._line(self._drawn, y), self.columns)
+
+    def _line(self, drawing: list[Line], y: int) -> Line:
+        line = drawing[y] if y < len(drawing) else []
+        if (spare := self.columns - width(line)) < 0:
+            return Segment.adjust_line_length(line, self.columns)
+        return [*line, self.app.inks(" " * spare)]
 
     def on_hide(self, _: events.Hide) -> None:
         self.columns = self.lines = 0
@@ -96,6 +126,14 @@ class Canvas(Panel):
 
 def width(line: Line) -> int:
     return cell_len("".join([segment.text for segment in line]))
+
+
+def _difference(old: Line, new: Line) -> tuple[int, Line]:
+    """Of two lines of one width: the column at which they part, and what is new from there."""
+    start = next((n for n, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), 0)
+    ends = zip(old[:start:-1], new[:start:-1], strict=False)
+    shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], ends))
+    return width(new[:start]), new[start : len(new) - shared]
 
 
 def clipped(text: str, columns: int) -> str:

@@ -15,7 +15,7 @@ SHORTEST_TRACK = 5
 
 
 class Fader(Canvas, can_focus=True):
-    group = MIX
+    is_control, group = True, MIX
     grain = 0.01  # what the mouse rounds to
     small = large = ""  # the suffixes of the acts for left and right, and for down and up
 

@@ -35,6 +35,8 @@ INVITATION = "Bias leans the machine to the heavy branches or the light. Widen t
 
 
 class Hints(Canvas):
+    is_control = True
+
     def state(self) -> tuple[str, bool, bool, bool]:
         focused = self.screen.focused
         hint = focused.hint if isinstance(focused, Canvas) else ""
@@ -61,5 +63,7 @@ class Hints(Canvas):
 
 
 class Invitation(Canvas):
+    is_control = True
+
     def draw(self, ink: Inks) -> list[Line]:
         return [[ink(line, strength=SOFT)] for line in wrap(INVITATION, self.columns)]

@@ -10,9 +10,9 @@ from ...engine.tree import ROOT
 from ..acts import ACTS, MOVE, Act
 from ..inks import Inks
 from .canvas import Canvas, Line
-from .columns import Columns, Rows
+from .columns import Columns, RowFacts
 from .lesson import lesson
-from .rows import RowPainter
+from .rows import headings, paint
 
 MARGIN = 2  # rows kept in sight beyond the finger
 WHEEL_ROWS = 3
@@ -33,38 +33,57 @@ class OutlineView(Canvas, can_focus=True):
         self._in_sight: list[Place] = []  # under the headings
         self._layout: Columns | None = None
         self._placed_for: tuple[object, ...] = ()
-        self._painted_for: object = None
+        self._rows: list[RowFacts] = []
+        self._rows_for: object = None
+        self._framed_for: object = None
+        self._headings: tuple[object, Line] = None, []
 
     def on_resize(self) -> None:
         self.instrument.editor.fit(self.size.height - 1)
         self.app.woken.set()
 
     def draw(self, ink: Inks) -> list[Line]:
-        instrument, editor = self.instrument, self.instrument.editor
-        versions = [(track.outline.version, track.tree.version) for track in editor.tracks]
-        is_asking = bool(instrument.question)  # about a branch that should be in sight
-        shape = editor.tracks, editor.by_runs, versions, editor.focus, editor.finger, is_asking
-        if (*shape, self.lines) != self._placed_for:
-            if shape[:2] != self._placed_for[:2]:
-                self._in_sight, self._layout = [], None
-            self._placed_for = (*shape, self.lines)
-            self._follow(Place(editor.focus, editor.outline.head(editor.finger)))
-        look = self._placed_for, self._in_sight, editor.score.settings, ink, self.columns
-        if (*look, self.is_focused) != self._painted_for:
-            self._painted_for, rows = (*look, self.is_focused), self._rows()
-            self._layout = Columns.of(editor, rows, self.columns, self._layout)
-            self._painter = RowPainter(editor, ink, self._layout, self.is_focused, rows)
-        rings = [instrument.ring(track.tree) for track in editor.tracks]
-        lines = self._painter.lines(rings, self._ring_marks(rings))
+        editor, is_focused = self.instrument.editor, self.is_focused
+        at = self._arrange()
+        rings = [self.instrument.ring(track.tree) for track in editor.tracks]
+        marks, menus = self._ring_marks(rings), []
+        for track, ring in zip(editor.tracks, rings, strict=True):
+            menu = track.tree.children(ring) or track.tree.children(ROOT)
+            menus.append(menu if menu[1:] or not at.by_runs else [])
+        mark = marks.get(root, "") if (root := self._heading) else None
+        if (look := (self._framed_for, ink, mark, is_focused)) != self._headings[0]:
+            self._headings = look, headings(ink, at, editor, self._in_sight, mark, is_focused)
+        lines = [self._headings[1]]
+        for place, facts in zip(self._in_sight, self._rows, strict=True):
+            mark, is_lit = marks.get(place, ""), place.node in menus[place.layer]
+            finger = editor.finger if facts.is_ours and editor.finger in facts.row.nodes else None
+            node = rings[place.layer] if mark and at.by_runs else None
+            lines.append(paint(ink, at, facts, mark, node, finger, is_lit, is_focused))
         return lines if editor.score.motifs else lines + lesson(self.app)
 
-    def _rows(self) -> Rows:
-        editor, rows = self.instrument.editor, Rows()
-        while len(rows) < len(self._in_sight):
-            layer, top = self._in_sight[len(rows)]
-            found = editor.tracks[layer].outline.rows(top, editor.score.settings.bias_of(layer))
-            rows += [(layer, row) for row in islice(found, len(self._in_sight) - len(rows))]
-        return rows
+    def _arrange(self) -> Columns:
+        """Choose the rows and the columns in sight, doing again only what a change has undone."""
+        editor, settings = self.instrument.editor, self.instrument.settings
+        versions = [(track.outline.version, track.tree.version) for track in editor.tracks]
+        shape = editor.tracks, editor.by_runs, versions, editor.focus
+        is_asking = bool(self.instrument.question)  # about a branch that should be in sight
+        if (placing := (*shape, editor.finger, is_asking, self.lines)) != self._placed_for:
+            if shape[:2] != self._placed_for[:2]:
+                self._in_sight, self._layout = [], None
+            self._placed_for = placing
+            self._follow(Place(editor.focus, editor.outline.head(editor.finger)))
+        if (shown := (shape, self._in_sight, settings)) != self._rows_for:
+            self._rows_for, self._rows = shown, []
+            while rest := self._in_sight[len(self._rows) :]:
+                layer, top = rest[0]
+                rows = islice(
+                    editor.tracks[layer].outline.rows(top, settings.bias_of(layer)), len(rest)
+                )
+                self._rows += [RowFacts.of(editor, layer, row) for row in rows]
+        if (frame := (shown, placing, self.columns)) != self._framed_for or not self._layout:
+            self._framed_for, first = frame, self._layout.depths.start if self._layout else 1
+            self._layout = Columns.of(editor, self._rows, self.columns, first)
+        return self._layout
 
     def _ring_marks(self, rings: list[int]) -> dict[Place, str]:
         """Each ring on its row, on the fold that hides it, or pointing out of the window."""

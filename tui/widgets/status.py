@@ -17,10 +17,14 @@ MOST_LINES = 7
 
 
 class StatusLines(Canvas):
-    def draw(self, ink: Inks) -> list[Line]:
+    def state(self) -> tuple[list[tuple[str, str, float]], str, tuple[str, str]]:
         sound, is_heard, command = destination(self.instrument, self.columns)
         is_calm = is_heard or wants_no_device(self.instrument)
-        paragraphs = [*self._paragraphs(), (sound, *(("text", SOFT) if is_calm else ("alarm", 1)))]
+        paragraphs = [*self._paragraphs(), (sound, "text", SOFT) if is_calm else (sound, "alarm", 1)]
+        return paragraphs, command, self._saving()
+
+    def draw(self, ink: Inks) -> list[Line]:
+        paragraphs, command, (saving, hue) = self.state()
         lines = [
             [ink(line, hue, strength)]
             for text, hue, strength in paragraphs
@@ -28,7 +32,6 @@ class StatusLines(Canvas):
         ]
         # This stands at the end of the lowest line that would leave it room at its longest.
         if roomy := [line for line in lines if width(line) + len(" not saved") <= self.columns]:
-            saving, hue = self._saving()
             spare, keys = self.columns - width(roomy[-1]) - len(" not saved"), self._file_keys(ink)
             keys = keys if width(keys) <= spare and not self.app.is_teaser else []
             roomy[-1] += [ink(" " * (spare - width(keys))), *keys, ink(f"{saving:>10}", hue, SOFT)]

@@ -1,5 +1,7 @@
 """The last bars that were heard, a slot for each cell. It shifts a whole bar at a time."""
 
+from functools import lru_cache
+
 from rich.cells import set_cell_size
 
 from ... import printable
@@ -26,7 +28,9 @@ class TraceView(Canvas):
     def draw(self, ink: Inks) -> list[Line]:
         editor, settings = self.instrument.editor, self.instrument.settings
         in_time = editor.by_runs and not self.app.is_teaser
-        margin, room = (GUTTER, NAME_COLUMNS) if in_time else (0, 6)
+        margin, room = (
+            (GUTTER, NAME_COLUMNS) if in_time else (0, 6 if self.app.is_teaser else NAME_COLUMNS)
+        )
         lanes: list[tuple[Line, int, Symbol | None]] = []
         if editor.tracks[1:]:
             for number, layer in enumerate(settings.layers):
@@ -43,22 +47,19 @@ class TraceView(Canvas):
                 name = name.ljust(margin + room if in_time else 10 * is_named)
                 lanes.append(([ink(name, its.hue, SOFT)], 0, sound))
         else:
-            name = f"{' ' * margin}{'trace':<{room}}" * (in_time or self.columns >= 72)
+            name = f"{' ' * margin}{'trace':<{room if in_time else 6}}" * (
+                in_time or self.columns >= 72
+            )
             lanes.append(([ink(name, strength=SOFT)], 0, None))
         room = self.columns - width(lanes[0][0])
         each = 2 if in_time else min(max(room // (BARS * settings.cells_per_bar), 2), WIDEST_SLOT)
         slots = self._slots(max(room // each, 1))
+        has_dashes = not (in_time or editor.tracks[1:])
         for line, number, lane in lanes:
-            serial, is_alone = editor.tracks[number].tree.serial, not editor.tracks[1:]
+            serial = editor.tracks[number].tree.serial
             for slot, cell in slots:
                 said = cell and _said(cell, serial, number)
-                line.append(
-                    ink("┃") if said and said.seam else ink(" " if slot else "╎", strength=FAINT)
-                )
-                text, hue, strength = _look(
-                    bool(cell), said, lane, each - 1, is_alone and not in_time
-                )
-                line.append(ink(text.ljust(each - 1), hue, strength))
+                line += _slot(ink, not slot, bool(cell), said, lane, each, has_dashes)
         return [line for line, _, _ in lanes]
 
     def _slots(self, room: int) -> list[tuple[int, Cell | None]]:
@@ -81,8 +82,25 @@ class TraceView(Canvas):
 
 def _said(cell: Cell, serial: int, number: int) -> Said | None:
     """What that tree said or, before it came, the one that had its place."""
-    ours = (said for said in cell.layers if said.tree == serial)
-    return next(ours, None) or next(iter(cell.layers[number:]), None)
+    for said in cell.layers:
+        if said.tree == serial:
+            return said
+    return cell.layers[number] if number < len(cell.layers) else None
+
+
+@lru_cache(1024)
+def _slot(
+    ink: Inks,
+    begins_bar: bool,
+    is_heard: bool,
+    said: Said | None,
+    lane: Symbol | None,
+    columns: int,
+    has_dashes: bool,
+) -> Line:
+    edge = ink("┃") if said and said.seam else ink("╎" if begins_bar else " ", strength=FAINT)
+    text, hue, strength = _look(is_heard, said, lane, columns - 1, has_dashes)
+    return [edge, ink(text.ljust(columns - 1), hue, strength)]
 
 
 def _look(
@@ -92,7 +110,7 @@ def _look(
     if not is_heard:
         return " " if lane is None else "·", "text", FAINT / 2
     if said and said.symbol is Symbol.REST and lane in (None, LANES[-1]):
-        return "▁" * columns if has_dashes else "·", "rest", SOFT
+        return ("▁" * columns, "rest", SOFT) if has_dashes else ("·", "rest", 1)
     if not said or said.symbol is None or lane not in (None, said.symbol):
         return "·", "text", FAINT
     its = face(said.voice, said.velocity)

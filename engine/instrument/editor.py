@@ -54,7 +54,7 @@ class Editor(Arranger):
         if rows and self._fitted_for != (fitting := (by_runs, rows, set(self.tracks))):
             self._fitted_for, bias_of = fitting, self.score.settings.bias_of
             for track in self.tracks:
-                track.outline.unfold_all()
+                track.outline.keep_only_chosen()
             if by_runs or suits:  # by runs, the first root has a row of its own
                 tops = [(track.outline, ROOT, bias_of(n)) for n, track in enumerate(self.tracks)]
                 unfold(tops, rows - len(tops) + (not by_runs))
@@ -160,7 +160,7 @@ class Editor(Arranger):
 
     def _unfold(self) -> None:
         bias = self.score.settings.bias_of(self.focus)
-        unfold([(self.outline, self.finger, bias)], self.window_rows - 1)
+        unfold([(self.outline, self.finger, bias)], self.window_rows - 1, is_chosen=True)
 
     def _remove(self, reason: str, act: Callable[[], None]) -> None:
         """With a reason, the state before goes into the session's history."""

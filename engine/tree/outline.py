@@ -48,7 +48,8 @@ class Outline:
     def __init__(self, tree: Tree, *, by_runs: bool = False) -> None:
         self.tree, self.by_runs = tree, by_runs
         self.version = 0  # moves with every fold
-        self._is_open: dict[int, bool] = {}  # where it has been said
+        self.chosen: dict[int, bool] = {}  # whether it is open, where the user has said
+        self._is_open: dict[int, bool] = {}  # with what has been folded to fit
         self._above_finger = {ROOT}
 
     def follow(self, finger: int) -> None:
@@ -82,14 +83,16 @@ class Outline:
     def is_folded(self, end: int) -> bool:
         return not self.is_open(end) and self.tree.size(end) > 1
 
-    def set_open(self, end: int, is_open: bool = True) -> None:
+    def set_open(self, end: int, is_open: bool = True, *, is_chosen: bool = True) -> None:
+        if is_chosen:
+            self.chosen[end] = is_open
         if is_open:
             self._reveal(end)
         self._is_open[end] = is_open
         self.version += 1
 
-    def unfold_all(self) -> None:
-        self._is_open.clear()
+    def keep_only_chosen(self) -> None:
+        self._is_open = self.chosen.copy()
         self.version += 1
 
     def shown_at(self, node: int) -> int:
@@ -165,7 +168,9 @@ class Outline:
         ]
 
 
-def unfold(tops: Sequence[tuple[Outline, int, float]], rows: int) -> None:
+def unfold(
+    tops: Sequence[tuple[Outline, int, float]], rows: int, *, is_chosen: bool = False
+) -> None:
     """Open what fits in that many more rows, the likeliest first. Fold the rest.
 
     Each top is an outline, a node of it that is opened in any case, and a bias.
@@ -175,10 +180,11 @@ def unfold(tops: Sequence[tuple[Outline, int, float]], rows: int) -> None:
         against, number, head = heapq.heappop(waiting)
         outline, top, bias = tops[number]
         odds = menu(outline.tree, end := outline.end(head), bias)
-        if len(odds) > max(rows, 0) and head != top:
-            outline.set_open(end, False)
+        fits = len(odds) <= max(rows, 0) or head == top
+        is_open = fits if is_chosen else outline.chosen.get(end, fits)
+        outline.set_open(end, is_open, is_chosen=is_chosen and is_open)
+        if not is_open:
             continue
         rows -= len(odds)
-        outline.set_open(end)
         for child, chance in odds.items():
             heapq.heappush(waiting, (against * chance, number, child))

@@ -66,7 +66,7 @@ def test_layers_painted_while_playing_leave_the_same_cells_and_colours_as_a_full
     window.wait_for(" saved")
     window.read(0.3)
     before = cells()
-    for size in ((90, 30), (80, 24)):
-        window.resize(*size)
-        window.read(0.6)
+    window.press("?")
+    window.wait_for("esc closes")
+    window.press("?")
     until(lambda: cells() == before, what=lambda: window.text)

@@ -146,3 +146,11 @@ def test_show_prints_runs_when_asked():
     assert ruler.endswith("  1 . 2 . 3 . 4 .") and first.endswith("● · ◆ ·")
     assert last.split() == ["1", "14%", "14%", "└╌◆", "◆", "◆", "✱"]
     assert last.index("◆") == ruler.index("3")
+
+
+async def test_a_fold_that_was_chosen_outlasts_a_change_of_window():
+    async with playing(Score(tree_of(*varied(3, 7, 11, 15)), SIXTEENTHS)) as player:
+        await player.press("a g g g enter")
+        await player.pilot.resize_terminal(100, 30)
+        await player.pilot.pause()
+        assert player.text.count("▸") == 1

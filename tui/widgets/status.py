@@ -20,7 +20,10 @@ class StatusLines(Canvas):
     def state(self) -> tuple[list[tuple[str, str, float]], str, tuple[str, str]]:
         sound, is_heard, command = destination(self.instrument, self.columns)
         is_calm = is_heard or wants_no_device(self.instrument)
-        paragraphs = [*self._paragraphs(), (sound, "text", SOFT) if is_calm else (sound, "alarm", 1)]
+        paragraphs = [
+            *self._paragraphs(),
+            (sound, "text", SOFT) if is_calm else (sound, "alarm", 1),
+        ]
         return paragraphs, command, self._saving()
 
     def draw(self, ink: Inks) -> list[Line]:

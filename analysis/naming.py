@@ -1,8 +1,10 @@
-"""The kinds of drum that a file's name, or its folder's, says that it holds."""
+"""The kinds of drum, and the voices, that a file's name or its folder's says that it holds."""
 
 import re
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from ..dsp.voices import VOICES
 from .kinds import Kind, heard_kind
 from .timbre import Timbre
 
@@ -20,12 +22,34 @@ _TABLES: tuple[dict[Kind, str], ...] = (
         "hat": r"hihat|\b(open|closed?)?hats?\b|\b[cop]?hh|\b[co]h\b|cymbal (closed|open|pedal)",
         "cymbal": r"crash|splash|china|\brides?\b",
         "percussion": (
-            r"cowbell|conga|bongo|shaker|maraca|tambo|agogo|djembe|cajon|tabla|timbale|guiro|cabasa"
-            r"|wood ?block|side ?stick|cross ?stick|\b(clav|clave|tamb)s?\b"
+            r"cow ?bell|conga|bongo|shaker|maraca|tambo|agogo|djembe|cajon|tabla|timbale|guiro"
+            r"|cabasa|wood ?block|side ?stick|cross ?stick|\b(clav|clave|tamb)s?\b"
         ),
     },
     {"cymbal": r"cymbal|\bcyms?\b", "percussion": r"\b(perc|percussion|rim|rimshot|stick)s?\b"},
 )
+
+# What tells a voice from the others of its kind, and then what can stand in for it.
+_HIGH, _LOW = r"\b(hi|high)(tom|conga)?\b", r"\b(lo|low|floor)(tom|conga)?\b"
+_CLOSED = r"clos|tight|\b(cl|cls|ch|chh|hhc)\b"
+_HAND_DRUMS = "conga|bongo|djembe|tabla"
+_VOICE_WORDS = {
+    "hat": (_CLOSED, None),
+    "open_hat": (r"open|\b(op|opn|oh|ohh|hho)\b", None),
+    "pedal_hat": (r"pedal|foot|\b(pd|ped|phh|hhp)\b", _CLOSED),
+    "crash": ("crash", "splash|china"),
+    "ride": (r"\bride", None),
+    "high_tom": (_HIGH, "tom"),
+    "mid_tom": (r"\b(mid|med|medium)(tom)?\b", "tom"),
+    "low_tom": (_LOW, "tom"),
+    "high_conga": (f"^(?!.*{_LOW}).*conga", _HAND_DRUMS),
+    "low_conga": (f"^(?!.*{_HIGH}).*conga", _HAND_DRUMS),
+    "cowbell": ("cow ?bell", r"agogo|\bbell"),
+    "rim": (r"\brim|(side|cross) ?stick", r"\bsticks?\b"),
+    "clave": (r"\bclave?s?\b", "wood ?block"),
+    "shaker": ("shaker|maraca", r"cabasa|\btamb"),
+}
+_SIDE_STROKES = r"soft|ghost|semi|half|choke|revers|snare.*rim|crash.*ride|ride.*(bell|cup)"
 _WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+")
 
 
@@ -36,12 +60,41 @@ def sample_kind(path: Path, timbre: Timbre) -> Kind:
 
 def named_kinds(path: Path) -> list[Kind]:
     """Those of the nearest name that says any. "Claps and Snares" says two."""
+    return next(filter(None, map(_kinds_in, _names(path))), [])
+
+
+def named_voices(path: Path, kinds: Collection[Kind]) -> dict[str, bool]:
+    """The voices of those kinds that the nearest name speaks of: True if it is that very one."""
+    for distance, words in enumerate(_names(path)):
+        if distance and " " in words and not _kinds_in(words):  # as in "Open Source Drums"
+            continue
+        voices = {
+            voice: bool(is_own)
+            for voice, (own, akin) in _VOICE_WORDS.items()
+            if VOICES[voice].kind in kinds
+            and ((is_own := re.search(own, words)) or (akin and re.search(akin, words)))
+        }
+        if voices:
+            return voices
+    return {}
+
+
+def is_side_stroke(path: Path) -> bool:
+    """Whether it is named as other than a drum's plain, full stroke."""
+    return bool(re.search(_SIDE_STROKES, next(_names(path))))
+
+
+def _names(path: Path) -> Iterator[str]:
+    """The file's and then its folders', as words in lower case."""
     folders = [folder for folder in path.parents[:FOLDERS_HEARD] if not _is_home(folder)]
     for name in (path.stem, *(folder.name for folder in folders)):
-        words = " ".join(_WORD.findall(name)).lower()
-        for table in _TABLES:
-            if kinds := [kind for kind, pattern in table.items() if re.search(pattern, words)]:
-                return kinds
+        yield " ".join(_WORD.findall(name)).lower()
+
+
+def _kinds_in(words: str) -> list[Kind]:
+    for table in _TABLES:
+        if kinds := [kind for kind, pattern in table.items() if re.search(pattern, words)]:
+            return kinds
     return []
 
 

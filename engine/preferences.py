@@ -26,6 +26,7 @@ class Preferences:
     device: str | None = None
     latency_ms: float = 35
     ear_delay_ms: float = 0  # how long a listener to the stream waits for the sound
+    keep_kit: bool = False  # a cued session plays the samples of the one before
     takes: str | None = None
     midi_out: str | None = None
     midi_channel: int | None = None
@@ -89,6 +90,7 @@ _RULES: dict[str, Rule] = {
     "device": _TEXT,
     "latency_ms": _between(*LATENCY_MS),
     "ear_delay_ms": _between(*EAR_DELAY_MS),
+    "keep_kit": (lambda value: isinstance(value, bool), "true or false"),
     "takes": _TEXT,
     "midi_out": _TEXT,
     "midi_channel": _between(*MIDI_CHANNEL, whole=True),

@@ -17,7 +17,7 @@ LATIN_KEYS = str.maketrans(
     "qwertyuiopasdfghjklzxcvbnm" + "wertyuiopasdfghjklzxcvbnm" + "ertyuiopasdfghjklzxcvbnm",
 )
 # Keys that a config may have taken while they had no act. Their acts give way without a word.
-YIELDING = {*"JKNmweynPO;TLVR()", "shift+down", "shift+up", "delete", "ctrl+n"}
+YIELDING = {*"BJKNmweynPO;TLVR()", "shift+down", "shift+up", "delete", "ctrl+n"}
 SHORT_NAMES = {"escape": "esc", "pagedown": "pgdn", "pageup": "pgup", "delete": "del"}
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import count
 from typing import Any
 
+from ..kit.kit import Changes, changed
 from ..score import MAX_LAYERS, Layer, Score, Strip
 from ..sessions import Session
 from ..tree import Tree
@@ -80,13 +81,19 @@ class Arranger:
             self.history.add(step)
             self._moving = (name, symbol, track), old, step
 
-    def edit_strip(self, symbol: int, values: dict[str, Any]) -> None:
-        """Change several things about one of the focused layer's strips, as one step."""
-        step = Step("voice", self.tree)
-        for name, value in values.items():
-            move = partial(self.set, name, symbol=symbol, track=self.track)
-            step.make(partial(move, value), partial(move, getattr(self.layer.strips[symbol], name)))
-        self.history.add(step)
+    def edit_strips(self, name: str, changes: Changes) -> None:
+        """Change any number of things about any strips, at once and as one step."""
+        get = self.score.settings.get
+        old = {(n, s): {key: get(key, s, n) for key in new} for (n, s), new in changes.items()}
+        if old != changes:
+            step = Step(name, self.tree)
+            step.make(partial(self._set_strips, changes), partial(self._set_strips, old))
+            self.history.add(step)
+
+    def _set_strips(self, changes: Changes) -> None:
+        with self._lock:
+            self.score.settings = changed(self.score.settings, changes)
+            self._changed("voice")
 
     def add_layer(self, layer: Layer, tree: Tree | None = None) -> None:
         if len(self.tracks) == MAX_LAYERS:

@@ -8,6 +8,7 @@ from ..score import RANGES
 from ..sessions import CUE_KEYS
 from ..tree import SOUNDS
 from ..words import counted
+from . import kits
 from .core import Core
 
 SWITCH = (0, 1)
@@ -106,7 +107,9 @@ COMMANDS: dict[str, Rule] = {
         read=lambda i, _: i.settings.bias_of(i.editor.focus),
     ),
     "name": _setting("name", is_remote=False),
-    "strip": Rule(lambda i, c: i.editor.edit_strip(*c.value)),
+    "strip": Rule(lambda i, c: kits.edit_strip(i, *c.value)),
+    "kit": Rule(lambda i, c: kits.put_kit(i, *c.value)),
+    "keep_kit": Rule(lambda i, _: kits.toggle_keeping(i)),
     "grid": Rule(lambda i, c: i.editor.set_grid(*c.value)),
     # Moving
     "point": Rule(lambda i, c: i.editor.point(c.value, c.layer)),

@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any
 
 from .. import notices, threads
+from ..kit.kit import Kit, displaced, kit_of, labels
 from ..machine import Deck
 from ..preferences import Preferences
-from ..score import Score, Settings
+from ..score import Layer, Score, Settings
 from ..sessions import Session, assign_cue, cues
 from ..tree import ROOT, Tree
 from .editor import Editor
@@ -54,6 +55,11 @@ class Core:
     @property
     def deck(self) -> Deck:
         return self.switch.current.deck
+
+    @property
+    def heard_layer(self) -> Layer:
+        """The focused one, with any samples that it is lent."""
+        return self.deck.settings.layers[self.editor.focus]
 
     @property
     def preferences(self) -> Preferences:
@@ -142,7 +148,14 @@ class Core:
             self.say(f"No session is on key {key}. Press {assign} to put this one there.")
             return None
 
-        self.switch.begin(opener)
+        kit = {**self.deck.kit, **kit_of(self.deck.settings)}  # with voices that this one lacks
+        self.switch.begin(opener, kit if self.preferences.keep_kit else None)
+
+    def lend(self, kit: Kit) -> None:
+        """Have a kit heard in place of the session's own samples, which stay as they are."""
+        if kit != self.deck.kit:
+            self.deck.kit = kit
+            self._follow_score("sample")
 
     def take_over(self) -> None:
         if self.session.copy_of:
@@ -188,6 +201,8 @@ class Core:
         self.editor.session, self.editor.clipboard = session, old.clipboard
         self.editor.fit(old.window_rows)
         self.rig.tap.announce(session.name)
+        if own := labels(displaced(self.settings, self.deck.kit)):
+            notices.say(f"The kept kit plays in place of {session.title}'s own {own}.")
         notices.say(*session.notices)
 
 

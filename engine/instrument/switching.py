@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import threads
+from ..kit.kit import Kit
 from ..machine import Deck, Machine
 from ..sessions import Session
 
@@ -45,10 +46,12 @@ class Switch:
         job = threads.start("changing session", lambda: (wait(earlier, EARLIER_S), work()))
         self._earlier = [*earlier, job]
 
-    def begin(self, opener: Opener) -> None:
+    def begin(self, opener: Opener, kit: Kit | None = None) -> None:
+        """A `kit` is lent to the session that is opened."""
         self._abandon_opening()
+        self._kit = kit
         held = [self.current, *filter(None, [self.cued])]
-        opening = threads.start("opening", self._load, opener, held, self._earlier[:])
+        opening = threads.start("opening", self._load, opener, held, self._earlier[:], kit)
         self._opening, self._began_s = (opening, opener, held), time.monotonic()
         opening.add_done_callback(lambda _: self._changed())
 
@@ -64,7 +67,7 @@ class Switch:
             if opened not in held:
                 self._cue(opened)
             elif opened is not self.cued:  # it was left meanwhile
-                self.begin(opener)
+                self.begin(opener, self._kit)
         if not (cued := self.cued):
             return None
         if heard_deck != cued.deck.serial:
@@ -100,7 +103,7 @@ class Switch:
             self.first(close)
 
     def _load(
-        self, opener: Opener, held: list[Loaded], earlier: list[Future[Any]]
+        self, opener: Opener, held: list[Loaded], earlier: list[Future[Any]], kit: Kit | None
     ) -> Loaded | None:
         wait(earlier, EARLIER_S)  # or a session that is being closed would open as a copy
         if not (session := opener([loaded.session for loaded in held])):
@@ -108,7 +111,7 @@ class Switch:
         if known := [loaded for loaded in held if loaded.session is session]:
             return known[0]
         try:
-            self._machine.load(deck := Deck(session.score))
+            self._machine.load(deck := Deck(session.score, kit=kit))
         except BaseException:
             session.close()
             raise

@@ -1,9 +1,10 @@
 """What a scan knows of one sound, and the orders in which sounds are listed."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, IntEnum
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -12,13 +13,24 @@ from ... import printable
 from ...analysis import words
 from ...analysis.kinds import Kind
 from ...analysis.likeness import rank
-from ...analysis.naming import sample_kind
+from ...analysis.naming import is_side_stroke, named_kinds, named_voices, sample_kind
 from ...analysis.phrase import PHRASE
 from ...analysis.report import Report
 from ...analysis.timbre import Timbre
 from ...dsp.voices import VOICES
 
 UNREADABLE = "unreadable"
+
+
+class Suits(IntEnum):
+    """How well a sample would take a voice's place, the best first."""
+
+    NAMED = 0  # as that very voice
+    AKIN = 1  # as one that can stand in: a bongo for a conga
+    KIND_NAMED = 2
+    KIND_HEARD = 3
+    RIVAL = 4  # of its kind, but named as another voice: an open hat for a closed one
+    OTHER = 5
 
 
 @dataclass(frozen=True)
@@ -37,13 +49,14 @@ class Sample:
         report = self.report
         return encode([self.source, report.quarantine, report.detail, report.timbre])
 
-    @property
+    @cached_property
     def path(self) -> Path | None:
         return None if self.source in VOICES else Path(self.source)
 
     @property
     def name(self) -> str:
-        return printable(path.name) if (path := self.path) else f"built-in {self.source}"
+        path = self.path
+        return printable(path.name) if path else f"built-in {VOICES[self.source].label}"
 
     @property
     def is_vetted(self) -> bool:
@@ -55,6 +68,26 @@ class Sample:
         if not (path := self.path):
             return VOICES[self.source].kind
         return sample_kind(path, timbre) if (timbre := self.report.timbre) else "other"
+
+    def suits(self, voice: str) -> Suits:
+        is_named, voices = self._named
+        if voice in voices:
+            return Suits.NAMED if voices[voice] else Suits.AKIN
+        if self.kind != VOICES[voice].kind:
+            return Suits.OTHER
+        return Suits.RIVAL if voices else Suits.KIND_NAMED if is_named else Suits.KIND_HEARD
+
+    @cached_property
+    def is_side_stroke(self) -> bool:
+        return bool(self.path and is_side_stroke(self.path))
+
+    @cached_property
+    def _named(self) -> tuple[bool, dict[str, bool]]:
+        """Whether its name says a kind, and which voices."""
+        if not (path := self.path):
+            return True, {self.source: True}
+        kinds = named_kinds(path)
+        return bool(kinds), named_voices(path, kinds or [self.kind])
 
     @cached_property
     def character(self) -> str:
@@ -81,28 +114,32 @@ class Order(Enum):
     BRIGHTNESS = "brightness"
     NOISINESS = "noisiness"
     LENGTH = "length"
-
-
-_MEASURES: dict[Order, Callable[[Sample], float]] = {
-    Order.BRIGHTNESS: lambda sample: sample.brightness,
-    Order.NOISINESS: lambda sample: sample.noisiness,
-    Order.LENGTH: lambda sample: sample.report.length_s,
-}
+    NAME = "name"
 
 
 def arrange(
-    samples: Sequence[Sample], order: Order, like: Sample | None
+    samples: Sequence[Sample], order: Order, voice: str, like: Sample | None
 ) -> tuple[list[Sample], dict[str, float]]:
     """Vetted samples, the most first and ties by path, and each source's score against `like`.
 
-    By likeness, those of its own kind come before all others.
+    Files come before built-in voices. By likeness, what suits `voice` better comes before both.
     """
-    by_path, scores = sorted(samples, key=lambda sample: sample.source.casefold()), {}
+    arranged, scores = sorted(samples, key=lambda sample: sample.source.casefold()), {}
     if like:
-        matches = rank(like.report, [sample.report for sample in by_path])
-        scores = {by_path[match.candidate].source: match.score for match in matches}
-    measure = _MEASURES.get(order, lambda sample: scores.get(sample.source, 0.0))
-    arranged = sorted(by_path, key=measure, reverse=True)
-    if like and order is Order.LIKENESS:
-        arranged.sort(key=lambda sample: sample.kind != like.kind)
+        matches = rank(like.report, [sample.report for sample in arranged])
+        scores = {arranged[match.candidate].source: match.score for match in matches}
+    keys: dict[Order, Callable[[Sample], Any]] = {
+        Order.LIKENESS: lambda s: (s.is_side_stroke, -scores.get(s.source, 0.0)),
+        Order.BRIGHTNESS: lambda s: -s.brightness,
+        Order.NOISINESS: lambda s: -s.noisiness,
+        Order.LENGTH: lambda s: -s.report.length_s,
+        Order.NAME: lambda s: _counting(s.name),
+    }
+    by_kind = order is Order.LIKENESS
+    arranged.sort(key=lambda s: (by_kind and s.suits(voice), not s.path, keys[order](s)))
     return arranged, scores
+
+
+def _counting(name: str) -> str:
+    """So that "kick 2" comes before "Kick 10"."""
+    return re.sub("[0-9]+", lambda number: number[0].zfill(12), name.casefold())

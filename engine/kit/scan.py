@@ -3,7 +3,7 @@
 import json
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ...dsp.voices import VOICES
@@ -15,11 +15,15 @@ from .sample import Sample
 class Scan:
     """Begins at once, and fills its lists as results come. They only grow.
 
-    The built-in voices and `references` are measured first, to be looked up in `known`.
+    The built-in voices and `references` are measured first, to be looked up in `known`. In place
+    of a folder it takes a function that finds one, which may then wait on a disk.
     """
 
-    def __init__(self, folder: Path | None, references: Iterable[Path] = ()) -> None:
-        self.folder = folder and Path(os.path.abspath(folder))  # noqa: PTH100 (takes out "..")
+    def __init__(
+        self, folder: Path | Callable[[], Path | None] | None, references: Iterable[Path] = ()
+    ) -> None:
+        self.folder = None if callable(folder) else _absolute(folder)
+        self.is_finding = callable(folder)
         self.known: dict[str, Sample] = {}  # by source
         self.vetted: list[Sample] = []
         self.refused: list[Sample] = []  # quarantined or unreadable
@@ -28,7 +32,7 @@ class Scan:
         self._found: set[str] = set()
         self._is_cancelled = False
         self._child: Child | None = None
-        scanning = threads.start("the scan", self._run, [*VOICES, *map(str, references)])
+        scanning = threads.start("the scan", self._run, folder, [*VOICES, *map(str, references)])
         scanning.add_done_callback(lambda _: self.ended.set())
 
     @property
@@ -42,7 +46,9 @@ class Scan:
         if self._child:
             self._child.end()
 
-    def _run(self, references: list[str]) -> None:
+    def _run(self, find: object, references: list[str]) -> None:
+        if callable(find):
+            self.folder, self.is_finding = _absolute(find()), False
         try:
             with Child(linger_s=0.5) as self._child:
                 if not self._is_cancelled:
@@ -61,6 +67,10 @@ class Scan:
             self.known[source := measured.source] = measured
         if source in self._found and (sample := self.known.get(source)):
             (self.vetted if sample.is_vetted else self.refused).append(sample)
+
+
+def _absolute(folder: Path | None) -> Path | None:
+    return folder and Path(os.path.abspath(folder))  # noqa: PTH100 (takes out "..")
 
 
 def _scan(folder: str, references: list[str]) -> str | None:

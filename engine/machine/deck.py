@@ -13,6 +13,7 @@ import numpy as np
 from ...analysis.kernels import ANALYSIS_KERNELS
 from ...dsp.machine_code import fence
 from ..kit import Voice, load_voice
+from ..kit.kit import Kit, with_kit
 from ..score import Layer, Score, Settings
 from ..tree import Tree
 from .compiling import load_kernels
@@ -26,10 +27,15 @@ _serials = count(1)
 
 
 class Deck:
-    """`dry` leaves out the master chain. `solo` sounds one voice, which the others still choke."""
+    """`dry` leaves out the master chain. `solo` sounds one voice, which the others still choke.
 
-    def __init__(self, score: Score, *, dry: bool = False, solo: str | None = None) -> None:
-        self.serial = next(_serials)
+    A `kit` is heard in place of the score's own samples, from the next `update` after a change.
+    """
+
+    def __init__(
+        self, score: Score, *, dry: bool = False, solo: str | None = None, kit: Kit | None = None
+    ) -> None:
+        self.serial, self.kit = next(_serials), kit or {}
         self.notices: list[str] = []  # samples that could not be used, each said once
         self.rate = 0  # that its voices are wanted at
         self._replaced: deque[Held] = deque(maxlen=0)
@@ -65,7 +71,7 @@ class Deck:
     def update(self, settings: Settings, trees: Iterable[Tree] | None = None) -> None:
         """Follow any change, all at once. Until `load`, a strip keeps the sound it had, if any."""
         with self._lock:
-            layers = self._plan.layers
+            layers, settings = self._plan.layers, with_kit(settings, self.kit)
             self._publish(settings, layers if trees is None else _seat(list(trees), layers))
 
     def load(self, rate: int | None = None, *, patient: bool = True) -> None:

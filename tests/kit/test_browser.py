@@ -2,10 +2,15 @@
 
 import os
 import re
+import threading
 
 import numpy as np
 import pytest
 
+from possibles.dsp.voices import VOICES
+from possibles.engine.instrument.arranger import NEW_LAYERS
+from possibles.engine.kit import shelf
+from possibles.engine.score import Layer, Score, Settings, Strip
 from possibles.engine.tree import Symbol
 from support.screens import playing
 
@@ -119,7 +124,9 @@ async def test_a_long_list_of_odd_names_scrolls_and_stays_text_at_any_size(write
         await player.press("enter")
         await listed(player, 60)
         browser = player.app.screen
-        await player.press("end enter")
+        await player.press("end")
+        await browser.action_move(1 - len(VOICES))
+        await player.press("enter")
         assert player.instrument.get("sample", KICK).name == f"{ODD} 059.wav"
         assert r"✓ [red]\x1b[2J\udcff日本 059" in player.text and " 001" not in player.text
         for size in ((60, 12), (9, 30), (3, 2), (140, 40)):
@@ -151,3 +158,89 @@ async def test_a_voice_that_has_fallen_back_is_marked(tmp_path):
         await player.see("d cowbell !")
         await player.pilot.resize_terminal(140, 40)
         await player.see("cowbell ! built-in, not")
+
+
+@pytest.fixture
+def pack(tmp_path, write, hit):
+    for name, hz in {"Kick": 55, "Hat Closed": 0, "Hat Open": 0, "Tom 1": 150, "Tom 2": 80}.items():
+        write(f"pack/808/{name}.wav", hit(hz))
+    write("pack/room/kick e\N{COMBINING ACUTE ACCENT}.wav", hit(70))
+    return tmp_path / "pack"
+
+
+def layered():
+    return Score(None, Settings(layers=(Layer(), NEW_LAYERS[0], NEW_LAYERS[2])))
+
+
+def stems(player):
+    strips = [strip for layer in player.instrument.settings.layers for strip in layer.strips]
+    return [strip.sample and strip.sample.stem for strip in strips]
+
+
+async def test_the_filter_takes_every_letter_and_the_browser_reaches_every_layer(pack):
+    async with playing(layered()) as player:
+        await player.press("b")
+        await point_at(player, pack, 6)
+        await player.press("slash")
+        await player.type("ROOM éq]")
+        assert "No name has those words" in player.text and player.instrument.settings.bias == 0
+        await player.press("backspace backspace enter enter")
+        assert stems(player)[0].startswith("kick e") and re.search(r"✓ kick \S+ +room", player.text)
+        await player.press("escape J right right enter")
+        assert stems(player)[4:8] == [None, None, "Hat Open", None]
+        await player.press("right right")
+        assert player.editor.focus == 2 and "✓ built-in high tom" in player.text
+        await click(player, "cymbals")
+        await player.see("✓ built-in hat")
+        await player.press("u u")
+        assert not any(stems(player))
+
+
+async def test_a_built_in_voice_is_chosen_as_a_sample_is(pack):
+    async with playing() as player:
+        player.instrument.set("note", 35, KICK)
+        await player.press("b")
+        await point_at(player, pack, 6)
+        await player.press("slash")
+        await player.type("clap")
+        await player.press("enter enter")
+        assert player.editor.layer.strips[KICK] == Strip(voice="clap")
+        assert "✓ built-in clap" in player.text
+        await player.press("escape enter")
+        strip = player.editor.layer.strips[KICK]
+        assert (strip.voice, strip.note, strip.sample.stem[:4].lower()) == ("kick", 35, "kick")
+
+
+async def test_the_hint_promises_only_the_sound_that_is_swapped_in(pack):
+    async with playing() as player:
+        await player.press("b")
+        await point_at(player, pack, 6)
+        assert "Enter swaps it in" in player.text and "to hear it" not in player.text
+        await player.press("enter")
+        await player.see("Press space to hear it")
+        await player.press("down")
+        assert "to hear it" not in player.text
+
+
+async def test_one_key_fills_every_layer_and_one_undoes_it(pack):
+    async with playing(layered()) as player:
+        await player.press("B")
+        await point_at(player, pack / "808", 5)
+        await player.see("Took 7 strips from 808. It has nothing for snare")
+        hats, toms = ["Hat Closed"] * 2 + ["Hat Open", None], ["Tom 1", None, "Tom 2", "Tom 2"]
+        assert stems(player) == ["Kick", None, None, None, *hats, *toms]
+        await player.press("escape u")
+        assert not any(stems(player))
+        await player.until(lambda: shelf._last_folder() == pack / "808")
+        await player.press("B")
+        await player.until(lambda: stems(player)[0] == "Kick")
+
+
+async def test_a_disk_that_hangs_on_the_last_folder_holds_up_no_key(monkeypatch):
+    freed = threading.Event()
+    monkeypatch.setattr(shelf, "_last_folder", lambda: freed.wait(30) and None)
+    async with playing() as player:
+        await player.press("b ]")
+        assert player.instrument.settings.bias == 0.05 and player.app.screen.shelf.scan.is_finding
+        freed.set()
+        await player.see("Folder of samples")

@@ -33,7 +33,7 @@ KEYS = (
     ("root last_phrase", "to the root; the last heard"),
     ("fold runs", "fold; by runs or motifs"),
     ("previous_layer next_layer new_layer", "layer up, down, new"),
-    ("voices browse", "voices, samples"),
+    ("voices browse fill_kit", "voices, samples, fill all"),
     ("play go_home", "play, stop; send it home"),
     ("bias_down bias_up bias_reset", "bias down, up, centre"),
     ("bias_down_fine bias_up_fine layer_bias_down layer_bias_up", "finely; the layer's own"),

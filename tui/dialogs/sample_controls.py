@@ -1,4 +1,4 @@
-"""The lines above the browser's rows: the voice, the folder and the order. All take clicks."""
+"""The lines above the browser's rows: the layer, strip, folder, order and filter."""
 
 from rich.cells import set_cell_size
 from textual import events
@@ -9,7 +9,7 @@ from ...engine.score.faces import faces
 from ...engine.tree import SOUNDS
 from ...engine.words import counted
 from ..inks import SOFT, Inks
-from ..widgets.canvas import Canvas, Line, bar, width
+from ..widgets.canvas import Canvas, Line, bar, clipped, width
 from ..widgets.strips import FALLEN_BACK, sample_mark
 from .sample_folder import shortened
 from .sample_list import SampleList, name_cell
@@ -47,9 +47,27 @@ def _keyed(ink: Inks, key: str, word: str) -> Line:
     return [ink(f" {key} ", "finger"), ink(word, strength=SOFT)]
 
 
+def _tab(ink: Inks, word: str, is_open: bool) -> Line:
+    word = f" {word} "
+    return [ink(word, "finger", on="button", bold=True) if is_open else ink(word, strength=SOFT)]
+
+
 class CloseButton(Controls):
     def spans(self, ink: Inks, y: int) -> list[Span]:
         return [([ink(" esc ", on="button", bold=True), ink("close ", on="button")], "dismiss")]
+
+
+class LayerTabs(Controls):
+    def spans(self, ink: Inks, y: int) -> list[Span]:
+        layers, key = self.instrument.settings.layers, self.app.keymap.key("next_layer")
+        spans = [(_keyed(ink, printable(key), "layer  "), "")]
+        most = max((self.columns - width(spans[0][0])) // len(layers) - 2, 1)
+        for number, layer in enumerate(layers):
+            name = clipped(printable(layer.name), most)
+            spans.append(
+                (_tab(ink, name, number == self.instrument.editor.focus), f"layer({number})")
+            )
+        return spans
 
 
 class VoiceTabs(Controls):
@@ -58,7 +76,7 @@ class VoiceTabs(Controls):
     def spans(self, ink: Inks, y: int) -> list[Span]:
         spans, columns = [], max((self.columns + 1) // len(SOUNDS) - 1, 1)
         for sound in SOUNDS:
-            strip, is_open = self.instrument.editor.layer.strips[sound], sound is self.shelf.sound
+            strip, is_open = self.instrument.heard_layer.strips[sound], sound is self.list.sound
             on, mark = "focus" if is_open else "button", sample_mark(self.instrument, sound)
             its = faces(self.instrument.editor.layer)[sound]
             if y == 0:
@@ -76,7 +94,7 @@ class FolderLine(Controls):
     def spans(self, ink: Inks, y: int) -> list[Span]:
         scan, label = self.shelf.scan, _keyed(ink, "f", "folder  ")
         if not scan.folder:
-            return [([*label, ink("none yet")], "folder")]
+            return [([*label, ink("" if scan.is_finding else "none yet")], "folder")]
         done, found = scan.progress
         if scan.ended.is_set():
             state = [ink(f"{counted(len(scan.vetted), 'sample')} ", strength=SOFT)]
@@ -97,13 +115,30 @@ class OrderLine(Controls):
         last = _keyed(ink, "x", f"{word} ") if count or rows.shows_refused else []
         for orders in (list(Order), [self.shelf.order]):
             spans = [(_keyed(ink, "s", "sort   "), "next_order")]
-            spans += [self._choice(ink, order) for order in orders]
+            spans += [
+                (_tab(ink, order.value, order is self.shelf.order), f"order({order.value!r})")
+                for order in orders
+            ]
             if (spare := self.columns - width(last) - sum(width(face) for face, _ in spans)) >= 0:
                 break
         return [*spans, ([ink(" " * spare)], ""), (last, "refused")]
 
-    def _choice(self, ink: Inks, order: Order) -> Span:
-        face = ink(f" {order.value} ", strength=SOFT)
-        if order is self.shelf.order:
-            face = ink(face.text, "finger", on="button", bold=True)
-        return [face], f"order({order.value!r})"
+
+class FilterLine(Controls):
+    is_typing = False
+
+    def spans(self, ink: Inks, y: int) -> list[Span]:
+        text, key = printable(self.shelf.filter), printable(self.app.keymap.key("fill_kit"))
+        fill = _keyed(ink, key, "fill every strip ")
+        line = _keyed(ink, "/", "filter  ")
+        room = max(self.columns - width(line) - width(fill) - 2, 1)
+        line.append(
+            ink(name_cell(text, room + 1).rstrip() if len(text) > room else text, bold=True)
+        )
+        if self.is_typing:
+            line += [
+                ink(" ", on="focus"),
+                ink(" enter keeps, esc clears" * (not text), strength=SOFT),
+            ]
+        line.append(ink(" " * (self.columns - width(line) - width(fill))))
+        return [(line, "filter"), (fill, "fill")]

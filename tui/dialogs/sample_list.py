@@ -1,11 +1,16 @@
 """The browser's rows. Only those in sight are ever looked at."""
 
+from typing import NamedTuple
+
 from rich.cells import cell_len, set_cell_size
 from textual import events
 
+from ... import printable
 from ...analysis.timbre import LISTENED_S
+from ...dsp.voices import VOICES
 from ...engine.kit.sample import Order, Sample
 from ...engine.kit.shelf import Shelf, source_of
+from ...engine.tree import Symbol
 from ..inks import FAINT, SOFT, Inks
 from ..widgets.canvas import Canvas, Line, bar, clipped
 
@@ -20,7 +25,16 @@ HEADINGS = {
     Order.NOISINESS: "noisy",
     Order.LENGTH: "length",
 }
-WORDS_COLUMNS, LEAST_NAME_COLUMNS, BAR_COLUMNS, WIDE_BAR_COLUMNS, WIDE_COLUMNS = 23, 20, 6, 10, 110
+LEAST_NAME_COLUMNS, FOLDER_COLUMNS, WORDS_COLUMNS, BAR_COLUMNS = 22, 15, 23, 6
+
+
+class Layout(NamedTuple):
+    """The width of each column, and the measures that have room."""
+
+    name: int
+    folder: int
+    words: int
+    orders: list[Order]
 
 
 def length(sample: Sample) -> str:
@@ -44,9 +58,9 @@ def name_cell(name: str, columns: int) -> str:
 
 
 class SampleList(Canvas):
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: Shelf, sound: Symbol) -> None:
         super().__init__()
-        self.shelf = shelf
+        self.shelf, self.sound = shelf, sound
         self.rows: list[Sample] = []
         self.rewind(refused=False)
 
@@ -70,7 +84,21 @@ class SampleList(Canvas):
             return self.shelf.known(self.shelf.voice)
         return self.rows[self.cursor] if self.rows else None
 
+    @property
+    def source(self) -> str | None:
+        """What Enter would swap in."""
+        self._follow()
+        if self.is_on_built_in:
+            return self.shelf.voice
+        return sample.source if (sample := self.sample) and sample.is_vetted else None
+
+    @property
+    def chosen(self) -> str:
+        """What the strip plays."""
+        return source_of(self.instrument.heard_layer.strips[self.sound])
+
     def move(self, rows: int) -> None:
+        self._follow()
         first = 0 if self.shows_refused or not self.rows else BUILT_IN
         self.cursor = max(min(self.cursor + rows, len(self.rows) - 1), first)
         self._has_moved = bool(self.rows)
@@ -98,52 +126,60 @@ class SampleList(Canvas):
             self._top, self.cursor = self._top + row - self.cursor, row
         self.rows = rows
 
-    def _layout(self) -> tuple[int, int, int, list[Order]]:
-        """The columns for the name, the words and a bar, and the measures that have room."""
-        bar_columns = WIDE_BAR_COLUMNS if self.columns >= WIDE_COLUMNS else BAR_COLUMNS
-        every, one = list(Order), [self.shelf.order]
-        for words, orders in ((WORDS_COLUMNS, every), (WORDS_COLUMNS, one), (0, one), (0, [])):
-            name = self.columns - 4 - words - (bar_columns + 1) * len(orders)
-            if name >= LEAST_NAME_COLUMNS:
+    def _layout(self) -> Layout:
+        order, folder = self.shelf.order, FOLDER_COLUMNS * self.shelf.ranking.has_folders
+        one = [order if order in HEADINGS else Order.LIKENESS]
+        for layout in (
+            Layout(0, folder, WORDS_COLUMNS, [*HEADINGS]),
+            Layout(0, folder, WORDS_COLUMNS, [*dict.fromkeys([*one, Order.LENGTH])]),
+            Layout(0, 0, WORDS_COLUMNS, one),
+            Layout(0, 0, 0, one),
+            Layout(0, 0, 0, []),
+        ):
+            bars = (BAR_COLUMNS + 1) * len(layout.orders)
+            if (
+                name := self.columns - 4 - layout.folder - layout.words - bars
+            ) >= LEAST_NAME_COLUMNS:
                 break
-        return name, words, bar_columns, orders
+        spare = max(name - LEAST_NAME_COLUMNS, 0) // 3 * bool(layout.folder)
+        return layout._replace(name=name - spare, folder=layout.folder + spare)
 
     def _headings(self, ink: Inks) -> Line:
-        name, words, bar_columns, orders = self._layout()
-        line = [ink(f"   {cell('sample', name)}{'character' * bool(words):{words}}", strength=SOFT)]
-        for order in orders:
-            heading = HEADINGS[order].ljust(bar_columns + 1)
-            is_sorted = order is self.shelf.order
-            line.append(ink(heading, "finger") if is_sorted else ink(heading, strength=SOFT))
-        return line
+        name, folder, words, orders = self._layout()
+        headings = [
+            ("   " + cell("sample", name), Order.NAME),
+            (cell("folder", folder) + cell("character", words), None),
+            *((cell(HEADINGS[order], BAR_COLUMNS + 1), order) for order in orders),
+        ]
+        return [
+            ink(text, "finger") if order is self.shelf.order else ink(text, strength=SOFT)
+            for text, order in headings
+        ]
 
     def _offer(self, ink: Inks, sample: Sample | None, is_pointed: bool) -> Line:
-        (name, words, bar_columns, orders), sound = self._layout(), self.shelf.sound
-        on = "focus" if is_pointed else None
-        source = sample.source if sample else self.shelf.voice
-        is_chosen = source == source_of(self.instrument.editor.layer, sound)
-        label = (
-            sample.name.rpartition(".")[0]
-            if sample and sample.path
-            else f"built-in {self.shelf.voice}"
-        )
+        (name, folder, words, orders), on = self._layout(), "focus" if is_pointed else None
+        source, path = (sample.source, sample.path) if sample else (self.shelf.voice, None)
+        is_chosen, faint = source == self.chosen, 1 if on else SOFT
+        label = printable(path.stem) if path else f"built-in {VOICES[source].label}"
         line = [
             ink(f" {CHOSEN if is_chosen else ' '} ", "good", on=on, bold=True),
             ink(name_cell(label, name), "good" if is_chosen else "text", on=on, bold=is_chosen),
+            ink(
+                name_cell(printable(path.parent.name) if path else "", folder), "text", faint, on=on
+            ),
         ]
         if not sample:
-            return [*line, ink(" " * (self.columns - 4 - name), on=on)]
-        line.append(ink(cell(sample.character, words), strength=1 if on else SOFT, on=on))
+            return [*line, ink(" " * (self.columns - 4 - name - folder), on=on)]
+        line.append(ink(cell(sample.character, words), strength=faint, on=on))
         for order in orders:
             strength = 1 if order is self.shelf.order else SOFT
             if order is Order.LENGTH:
-                line.append(ink(length(sample).ljust(bar_columns), strength=strength, on=on))
+                line.append(ink(length(sample).ljust(BAR_COLUMNS), strength=strength, on=on))
             elif (share := self._share(sample, order)) is None:
-                line.append(ink(" " * bar_columns, on=on))
+                line.append(ink(" " * BAR_COLUMNS, on=on))
             else:
-                line += bar(
-                    ink, share, bar_columns, self.shelf.voice, "─", strength=strength, on=on
-                )
+                hue = self.shelf.voice
+                line += bar(ink, share, BAR_COLUMNS, hue, "─", strength=strength, on=on)
             line.append(ink(" ", on=on))
         return line
 

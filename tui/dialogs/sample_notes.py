@@ -2,7 +2,9 @@
 
 from textwrap import wrap
 
+from ... import printable
 from ...analysis.words import traits
+from ...dsp.voices import VOICES
 from ...engine.instrument.status import State, status
 from ...engine.kit.sample import Order
 from ..inks import SOFT, Inks
@@ -37,6 +39,8 @@ class Portrait(Beside):
 
 
 class Remarks(Beside):
+    is_filling = False
+
     def draw(self, ink: Inks) -> list[Line]:
         columns, sample = max(self.columns - 2, 1), self.list.sample
         text, hue = self._advice()
@@ -48,42 +52,51 @@ class Remarks(Beside):
 
     def _advice(self) -> tuple[str, str]:
         """The most urgent thing to know, and its hue."""
-        shelf, sample, sound = self.shelf, self.list.sample, self.shelf.sound
-        scan, key = shelf.scan, self.app.keymap.key("play")
+        instrument, shelf, sample = self.instrument, self.shelf, self.list.sample
+        scan = shelf.scan
+        if self.is_filling:
+            return "Every strip will be filled when the scan ends.", "finger"
+        if instrument.message:
+            return printable(instrument.message), "finger"
         if sample and sample.report.detail:
             return f"{sample.report.detail[0].upper()}{sample.report.detail[1:]}.", "alarm"
+        if shelf.filter and not self.list.rows:
+            return "No name has those words. Press / to change them, or esc to clear.", "finger"
         if self.list.shows_refused:
             return "No file has been left out.", "text"
         if scan.trouble:
             return f"{scan.trouble}.", "alarm"
-        if sample_mark(self.instrument, sound) == FALLEN_BACK:
-            return (
-                f"The {self.shelf.voice}'s sample cannot be used, so the built-in one plays.",
-                "alarm",
-            )
-        if not scan.folder:
+        if sample_mark(instrument, self.list.sound) == FALLEN_BACK:
+            return f"The {self._voice}'s sample cannot be used, so the built-in one plays.", "alarm"
+        if not (scan.folder or scan.is_finding):
             return "Press f to choose a folder of samples.", "finger"
         if scan.ended.is_set() and not scan.vetted:
             return "This folder has no sample that can be played. Press f for another.", "finger"
-        return self._what_is_heard(key)
+        return self._what_is_heard()
 
-    def _what_is_heard(self, key: str) -> tuple[str, str]:
-        instrument, shelf, sound = self.instrument, self.shelf, self.shelf.sound
+    @property
+    def _voice(self) -> str:
+        return VOICES[self.instrument.editor.layer.strips[self.list.sound].voice].label
+
+    def _what_is_heard(self) -> tuple[str, str]:
+        instrument, shelf, sound, voice = self.instrument, self.shelf, self.list.sound, self._voice
+        key, is_swapped_in = self.app.keymap.key("play"), self.list.source == self.list.chosen
         if (figures := instrument.figures.of(instrument.editor.tree)) and not figures.shares[sound]:
-            return f"The tree has no {self.shelf.voice}: write one to hear this voice.", "finger"
-        if not instrument.editor.layer.strips[sound].level:
-            return (
-                f"The {self.shelf.voice} is muted or at level 0, so it will not be heard.",
-                "finger",
-            )
+            return f"The tree never plays this strip: write its {voice} to hear it.", "finger"
+        if not instrument.editor.layer.level(sound):
+            return f"The {voice} is muted or at level 0, so it will not be heard.", "finger"
         if (now := status(instrument, key)).state is State.STOPPED:
-            return f"Press {key} to hear it: only the machine makes sound.", "finger"
+            first = (
+                f"Press {key} to hear it" if is_swapped_in else f"Enter swaps it in, {key} plays"
+            )
+            return f"{first}: only the machine makes sound.", "finger"
         if now.state is not State.SOUNDING:
             return now.text, "finger"
-        like = shelf.ranking.like
-        if like and shelf.order is Order.LIKENESS:
+        if is_swapped_in:
+            return f"This is the {voice} that you hear.", "text"
+        if (like := shelf.ranking.like) and shelf.order is Order.LIKENESS:
             return (
-                f"Most like {clipped(like.name, 30)} first. A choice plays from its next hit.",
+                f"Enter swaps it in. Its own kind first, most like {clipped(like.name, 28)}.",
                 "text",
             )
-        return f"A choice plays from the {self.shelf.voice}'s next hit.", "text"
+        return f"Enter swaps it in, from the {voice}'s next hit.", "text"

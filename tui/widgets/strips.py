@@ -31,7 +31,7 @@ class Strips(Horizontal, Part):
                     yield Fader("pan", symbol, "pan")
 
     def retitle(self) -> None:
-        layer = self.instrument.editor.layer
+        layer = self.instrument.heard_layer
         marks = [sample_mark(self.instrument, symbol) for symbol in Symbol]
         if self._titled_for == (state := (layer.strips, marks)):
             return
@@ -49,7 +49,7 @@ class Strips(Horizontal, Part):
 
 def sample_mark(instrument: Instrument, symbol: Symbol) -> str:
     """Whether a voice is a sample, or should be and is not. A built-in one has no mark."""
-    if symbol not in SOUNDS or not (sample := instrument.get("sample", symbol)):
+    if symbol not in SOUNDS or not (sample := instrument.heard_layer.strips[symbol].sample):
         return ""
     voice = instrument.deck.voice(instrument.editor.focus, symbol)
     return FALLEN_BACK if voice and voice.sample == sample and voice.trouble else SAMPLED

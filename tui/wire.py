@@ -33,8 +33,10 @@ class Wire:
 
     def encode(self, runs: Iterable[Run], *, by_pen: bool = False) -> str:
         """A few scattered changes are shorter `by_pen`, since a colour costs more than a move."""
-        out, cursor, changes = [], (-1, -1), self._changes(runs)
-        for pen, y, x, text, width in sorted(changes) if by_pen else changes:
+        out, cursor, changes = [], (-1, -1), list(self._changes(runs))
+        if by_pen and (held := self._pen):
+            changes.sort(key=lambda change: (change[0][:2] != held[:2], change[0] != held, change))
+        for pen, y, x, text, width in changes:
             gap = self._shown[y][cursor[0] : x] if cursor[1] == y and x - cursor[0] < 4 else []
             if gap and self._pen and all(cell == (" ", (*self._pen[:2], "")) for cell in gap):
                 out.append(" " * len(gap))

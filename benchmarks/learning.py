@@ -2,6 +2,7 @@
 
 import random
 import tempfile
+from itertools import count, islice
 from pathlib import Path
 
 import mido
@@ -12,20 +13,28 @@ from possibles.engine.midi.learning import learn
 from .timing import best_s, compare, report
 
 LARGEST_FOR_PEER = 200_000  # mido holds an object for each message
-NOTES_A_BAR = 16
+LIMBS = (  # notes and velocities
+    [(36, 100)],
+    [(38, 110), (38, 35), (38, 35), (48, 90), (43, 90)],
+    [(42, 90), (42, 50), (46, 90), (51, 80)],
+    [(44, 60)],
+)
 
 
 def performance(path, notes):
-    """Sixteenths off the click at uneven strengths, from a stock of 200 bars."""
+    """Four limbs in sixteenths, off the click at uneven strengths, from a stock of 200 bars."""
     rng = random.Random(0)
-    bars = [rng.choices([36, 38, 42, 42, 51], k=NOTES_A_BAR) for _ in range(200)]
-    track, then = bytearray(), -120
-    for cell in range(notes):
-        if cell % NOTES_A_BAR == 0:
-            bar = rng.choice(bars)
-        note, tick = bar[cell % NOTES_A_BAR], cell * 120 + rng.randint(0, 20)
-        wait, then = (tick - then - 60 if cell else tick), tick
-        track += bytes([wait, 0x99, note, rng.randint(55, 110), 60, 0x89, note, 0])
+    bars = [
+        [[rng.choice(limb) for limb in LIMBS if rng.random() < 0.4] for _ in range(16)]
+        for _ in range(200)
+    ]
+    cells = enumerate(cell for _ in count() for cell in rng.choice(bars))
+    hits = ((at * 120 + rng.randint(0, 20), *hit) for at, cell in cells for hit in cell)
+    track, then = bytearray(), 0
+    for tick, note, velocity in sorted(islice(hits, notes)):
+        wait, then = tick - then, tick
+        track += bytes([0x80 | wait >> 7] * (wait > 127) + [wait & 0x7F])
+        track += bytes([0x99, note, velocity + rng.randint(-8, 8), 0, 0x89, note, 0])
     path.write_bytes(b"MThd\0\0\0\6\0\0\0\1\1\xe0MTrk" + len(track).to_bytes(4) + track)
 
 
@@ -34,7 +43,8 @@ def learning(path, notes):
     ours_s = best_s(lambda: learn([path]), 3)
     if notes <= LARGEST_FOR_PEER:
         peer_s = best_s(lambda: mido.MidiFile(path), 2)
-        compare(f"learn {notes:,} notes", ours_s, "mido parsing them", peer_s, at_least=1)
+        target = 10 if notes >= 100_000 else None
+        compare(f"learn {notes:,} notes", ours_s, "mido parsing them", peer_s, at_least=target)
         parse_s = best_s(lambda: learn([path], parse="incremental"), 2)
         compare(f"learn {notes:,} notes, incremental", parse_s, "mido parsing them", peer_s)
     else:

@@ -1,11 +1,13 @@
-"""Which of a kit's notes become which of the four sounds, and which are too soft to count."""
+"""A kit in one layer: which notes become which of its four sounds, and which are too soft."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..score import Layer
 from ..tree import Symbol
+from .bars import Deal, Placed
 
 
 class Drum(NamedTuple):
@@ -15,11 +17,10 @@ class Drum(NamedTuple):
     ghost: float = 1 / 3  # of a full stroke on this drum: a firm kick may read 45, a snare 120
 
 
-# General MIDI, with the hi-hat edges (22, 26) and floor tom rim (58) of Roland's kits.
 # Of two hits in one cell, the earlier row wins.
 DRUMS = (
-    Drum("crash", Symbol.CRASH, (49, 52, 55, 57)),
     Drum("snare, clap", Symbol.SNARE, (38, 39, 40), ghost=1 / 2),
+    Drum("crash", Symbol.CRASH, (49, 52, 55, 57)),
     Drum("kick", Symbol.KICK, (35, 36)),
     Drum("cross-stick", Symbol.SNARE, (37,)),
     Drum("high toms", Symbol.COWBELL, (47, 48, 50)),
@@ -33,7 +34,7 @@ DRUMS = (
     Drum("pedal hi-hat", Symbol.REST, (44,)),
     Drum("other percussion", Symbol.REST, ()),
 )
-CRASH, CLOSED_HAT, PEDAL_HAT, OTHER = 0, *range(len(DRUMS) - 3, len(DRUMS))
+CRASH, CLOSED_HAT, PEDAL_HAT, OTHER = 1, *range(len(DRUMS) - 3, len(DRUMS))
 SYMBOL_OF_DRUM = np.array([drum.symbol for drum in DRUMS], np.uint8)
 DRUM_OF_NOTE = np.full(256, OTHER, np.uint8)
 for row, drum in enumerate(DRUMS):
@@ -53,9 +54,12 @@ def is_ghost(drum: NDArray[np.uint8], velocity: NDArray[np.uint8]) -> NDArray[np
     return np.asarray(velocity < softest[drum])
 
 
-def ranks(drum: NDArray[np.uint8], beat: NDArray[np.float64]) -> NDArray[np.uint8]:
-    """Each hit's claim on its cell, lowest first. A crash that keeps time gives way."""
+def deal_to_one(notes: Placed, beats: list[NDArray[np.float64]]) -> Deal:
+    """`beats` has the notes' times, part by part. A crash that keeps time gives way."""
+    drum, beat = DRUM_OF_NOTE[notes.note], np.concatenate(beats)
+    part = np.repeat(np.arange(len(beats)), list(map(len, beats)))
     (crashes,) = np.nonzero(drum == CRASH)
     rank = drum.copy()
-    rank[crashes[1:][np.diff(beat[crashes]) < RIDDEN_BEATS]] = CLOSED_HAT
-    return rank
+    is_ridden = (np.diff(beat[crashes]) < RIDDEN_BEATS) & (np.diff(part[crashes]) == 0)
+    rank[crashes[1:][is_ridden]] = CLOSED_HAT
+    return Deal((Layer(),), SYMBOL_OF_DRUM[drum], rank)

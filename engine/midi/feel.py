@@ -1,13 +1,16 @@
 """A player's timing: how far it sits from the click, and which grid it needs."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .metre import EIGHTHS, SIXTEENTHS, TRIPLETS
-from .parts import Beats
 
+Beats = NDArray[np.float64]
 ON_BEAT = 1 / 8  # halfway to the nearest sixteenth
 NEEDED_SHARE = 0.05
 EXACT_BEATS = 0.005
+SWUNG = (0.57, 0.72)  # of a beat: swing flattens as the tempo rises, but this is not straight
+SWING_SPREAD, SWUNG_SHARE = 0.1, 0.6
 
 
 def lag_beats(beat: Beats) -> float:
@@ -25,6 +28,20 @@ def swings(beat: Beats) -> bool:
     between = beat[abs(_late(beat, 1)) > ON_BEAT]
     triplets = int(np.sum(abs(_late(between, TRIPLETS)) < abs(_late(between, SIXTEENTHS))))
     return 2 * triplets > len(between) and _needed(triplets, beat, TRIPLETS)
+
+
+def rides_swung(beat: Beats, is_cymbal: NDArray[np.bool_]) -> bool:
+    """Whether the cymbal's notes between the beats gather near two thirds, whatever else is played.
+
+    They are timed from its own notes on the beat, as a ride may sit behind the drums.
+    """
+    phase = (beat[is_cymbal] - lag_beats(beat[is_cymbal])) % 1
+    between = phase[abs(phase - 0.5) < 0.5 - ON_BEAT]
+    if len(between) <= NEEDED_SHARE * len(beat):
+        return False
+    middle = float(np.percentile(between, 50, method="lower"))
+    gathered = np.mean(abs(between - middle) < SWING_SPREAD) > SWUNG_SHARE
+    return bool(gathered) and SWUNG[0] < middle < SWUNG[1]
 
 
 def straight_grid(beat: Beats) -> int:

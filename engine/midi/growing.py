@@ -7,7 +7,7 @@ from ..tree.symbols import SYMBOLS
 from .bars import BarRows
 
 
-def by_bars(performances: list[BarRows]) -> Tree:
+def by_bars(performances: list[BarRows], motifs_elsewhere: int = 0) -> Tree:
     """Each bar is a phrase, and a branch weighs as many as the bars that pass along it."""
     bars = np.concatenate(performances)
     parents, symbols, counts = [np.array([ROOT])], [np.array([0])], [np.array([0])]
@@ -22,8 +22,8 @@ def by_bars(performances: list[BarRows]) -> Tree:
         counts.append(passes[taken])
         place = (np.cumsum(passes > 0) - 1)[branch]
         first, total = total, total + len(taken)
-        if total - 1 > MAX_MOTIFS:
-            raise LimitError(f"a tree holds at most {MAX_MOTIFS:,} motifs")
+        if motifs_elsewhere + total - 1 > MAX_MOTIFS:
+            raise LimitError(f"a score holds at most {MAX_MOTIFS:,} motifs")
         if passes.max() > MAX_WEIGHT:
             raise LimitError(f"a weight runs from 1 to {MAX_WEIGHT:,}")
     motifs = Motifs(
@@ -34,9 +34,10 @@ def by_bars(performances: list[BarRows]) -> Tree:
     return Tree(motifs, events=bars.size)
 
 
-def incrementally(performances: list[BarRows]) -> Tree:
+def incrementally(performances: list[BarRows], motifs_elsewhere: int = 0) -> Tree:
     """The paper's parse. The finger starts each performance at the root."""
     tree = Tree()
+    tree.motifs_elsewhere = motifs_elsewhere
     for bars in performances:
         tree.parse(bars.tobytes())
     return tree

@@ -1,23 +1,30 @@
 """A score from the drum parts of MIDI files. It has one metre, one grid and one tempo."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import compress, pairwise
 from pathlib import Path
 
 import numpy as np
 
-from ..score import RANGES, Score, Settings
-from ..tree import SOUNDS, LimitError
-from .bars import MAX_CELLS, BarRows, Hits
+from ..score import Score, Settings
+from ..tree import SOUNDS, LimitError, Symbol, Tree
+from .bars import NO_STRIP, Bytes, Deal, Placed, commonest, fill
+from .choosing import choose_bpm, choose_grid, choose_metre
+from .dealing import deal
+from .downbeat import shift_beats
+from .drums import deal_to_one
 from .growing import PARSES
-from .metre import EIGHTHS, GRID_WORDS, SIXTEENTHS, TRIPLETS, Grid, Metre
-from .notes import MINUTE_US
-from .parts import read_parts
+from .hits import EVERY_BAR, Hits, Span
+from .metre import GRID_WORDS, Grid
+from .ours import deal_back
+from .parts import Part, read_parts
 from .reading import MidiError
 from .report import Summary
 
 GRIDS = {4 * cells: cells for cells in GRID_WORDS}  # by their share of a whole note: 8, 12, 16
+MAX_CELLS = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -31,117 +38,129 @@ def learn(
     *,
     grid: int | None = None,
     parse: str = "bars",
-    channel: int | None = None,
+    channels: Collection[int] = (),
+    one_layer: bool = False,
+    top: int | None = None,
+    bars: Span = EVERY_BAR,
+    downbeat: float | None = None,
 ) -> Learnt:
-    """Grow a score from files. `grid` is 8, 12 or 16, and `channel` counts from 1."""
+    """Grow a score from files. The options are those of `possibles learn`."""
     if grid not in (None, *GRIDS) or parse not in PARSES:
         raise MidiError("the grid is 8, 12 or 16, and the parse is bars or incremental")
-    everyone = [part for path in paths for part in _read_hits(Path(path), channel)]
-    if not everyone:
+    files = [(path, read_parts(path, channels, downbeat)) for path in map(Path, paths)]
+    if not files:
         raise MidiError("name a MIDI file to learn from")
+    labels = {part.tracks for _, parts in files for part in parts}
+    is_ours = not one_layer and len(labels) == 1 and all(labels)
+    everyone = [hits for file in files for hits in _hits(*file, bars, one_layer, is_ours)]
     notices = [notice for part in everyone for notice in part.source.notices]
-    metre = _metre(everyone, notices)
+    metre = choose_metre(_with_notes(everyone), notices)
     for part in everyone:
         part.keep_to(metre)
-    parts = [part for part in everyone if len(part.beat)]
-    chosen = _grid(parts, metre, GRIDS[grid] if grid else None, notices)
-    bpm = _bpm(parts, notices)
+    parts = _with_notes(everyone)
+    if downbeat is None:
+        notices += filter(None, map(_off_the_bar, parts))
+    chosen = choose_grid(parts, metre, GRIDS[grid] if grid else None, notices)
+    bpm = choose_bpm(parts, notices)
     try:
-        performances, empty_bars = _performances(parts, chosen)
-        tree = PARSES[parse](performances)
+        notes, firsts, empty_bars = _placed(parts, chosen)
+        _with_notes(parts)
+        if one_layer:
+            dealt = deal_to_one(notes, [part.beat for part in parts])
+        elif is_ours:
+            dealt = deal_back(labels.pop(), np.concatenate([part.track for part in parts]), notes)
+        else:
+            dealt = deal(notes, firsts[-1], chosen.cells_per_bar)
+        symbols = fill(notes, dealt, firsts[-1], chosen.cells_per_bar)
+        trees, hits_by_strip = _trees(symbols, firsts, parse, top)
     except LimitError as error:
-        raise LimitError(f"too much to learn: {error}; use fewer or shorter files") from error
-    symbols = np.concatenate(performances)
+        raise LimitError(
+            f"too much to learn: {error}; use fewer or shorter files, --bars or --top"
+        ) from error
+    left_out = sum((part.left_out for part in everyone), _lost(dealt, symbols, hits_by_strip))
+    # --top can leave a layer nothing but rests.
+    stays = [any(hits) or is_ours or not any(map(any, hits_by_strip)) for hits in hits_by_strip]
+    layers, trees = tuple(compress(dealt.layers, stays)), list(compress(trees, stays))
     report = Summary(
         metre=metre,
         bpm=bpm,
         grid=chosen,
-        bars=len(symbols),
+        bars=firsts[-1],
         empty_bars=empty_bars,
-        motifs=len(tree),
-        kept=tuple(int(np.count_nonzero(symbols == sound)) for sound in SOUNDS),
-        left_out=dict(sum((part.left_out for part in everyone), Counter()).most_common()),
+        motifs=sum(map(len, trees)),
+        layers=layers,
+        hits=tuple(compress(hits_by_strip, stays)),
+        left_out=dict(left_out.most_common()),
         notices=tuple(dict.fromkeys(notices)),
     )
-    settings = Settings(bpm, cells_per_beat=chosen[0], cells_per_bar=chosen[1])
-    return Learnt(Score(tree, settings, list(report.notices)), report)
+    settings = Settings(bpm, cells_per_beat=chosen[0], cells_per_bar=chosen[1], layers=layers)
+    return Learnt(Score(trees, settings, list(report.notices)), report)
 
 
-def _read_hits(path: Path, channel: int | None) -> list[Hits]:
-    try:
-        parts = [Hits(part) for part in read_parts(path, channel)]
-        if not any(len(part.beat) for part in parts):
-            raise MidiError(
-                "none of its notes is a drum that has a sound here; "
-                "move them to General MIDI's, such as kick 36 and snare 38"
-            )
-    except MidiError as error:
-        raise MidiError(f"{path}: {error}") from error
-    return parts
-
-
-def _performances(parts: list[Hits], grid: Grid) -> tuple[list[BarRows], int]:
-    """Each part's bars, and how many empty ones were skipped in all."""
-    performances, skipped, room_cells = [], 0, MAX_CELLS
-    for part in parts:
-        bars, empty = part.bars(grid, room_cells)
-        performances.append(bars)
-        skipped, room_cells = skipped + empty, room_cells - bars.size
-    return performances, skipped
-
-
-def _metre(parts: list[Hits], notices: list[str]) -> Metre:
-    """The metre that most hits are in."""
-    found = [(part.source.name, part.hits_by_metre()) for part in parts]
-    metre = sum((hits for _, hits in found), Counter[Metre]()).most_common(1)[0][0]
-    for name, hits in found:
-        if others := [str(other) for other in hits if other.beats != metre.beats]:
-            listed = ", ".join(others[:5]) + " and more" * (len(others) > 5)
-            notices.append(f"{name}: bars of {listed} are left out, as most is in {metre}")
-    return metre
-
-
-def _grid(parts: list[Hits], metre: Metre, asked: int | None, notices: list[str]) -> Grid:
-    """The grid asked for; else triplets if most hits swing; else the finest that a part needs."""
-    most_cells = RANGES["cells_per_bar"][1]
-    cells = {n: metre.beats * n for n in GRID_WORDS}
-    fitting = [n for n in cells if cells[n].denominator == 1 and cells[n] <= most_cells]
-    if not fitting or (asked and asked not in fitting):
-        grids = " or ".join(str(4 * n) for n in fitting)
+def _hits(path: Path, parts: list[Part], bars: Span, one_layer: bool, is_ours: bool) -> list[Hits]:
+    hits = [Hits(part, bars, one_layer, is_ours) for part in parts]
+    if not any(part.has_drums for part in hits):
         raise MidiError(
-            f"a bar of {metre} is not a whole number of {GRID_WORDS.get(asked or 0, 'cells')} "
-            f"up to {most_cells}; {f'use --grid {grids}' if fitting else 'change its metre'}"
+            f"{path}: none of its notes is a drum that has a sound here; "
+            "move them to General MIDI's, such as kick 36 and snare 38"
         )
-    if asked:
-        return Grid(asked, int(cells[asked]))
-    needs = [part.needs(metre) for part in parts]
-    hits = np.bincount(needs, [len(part.beat) for part in parts], SIXTEENTHS + 1)
-    straight = SIXTEENTHS if hits[SIXTEENTHS] else EIGHTHS
-    wishes = [TRIPLETS] * bool(2 * hits[TRIPLETS] > hits.sum()) + [straight, EIGHTHS, *fitting]
-    chosen = next(n for n in wishes if n in fitting)
-    for part, need in zip(parts, needs, strict=True):
-        if chosen % need:
-            notices.append(
-                f"{part.source.name} is in {GRID_WORDS[need]}, and was moved "
-                f"to the nearest {GRID_WORDS[chosen]}"
-            )
-    return Grid(chosen, int(cells[chosen]))
+    return hits
 
 
-def _bpm(parts: list[Hits], notices: list[str]) -> float:
-    """The middle tempo among the hits, held inside the machine's range."""
-    tempos_us = np.concatenate([part.tempo_us for part in parts])
-    slow, middle, fast = map(_as_bpm, np.percentile(tempos_us, [100, 50, 0], method="lower"))
-    if slow != fast:
-        notices.append(f"the tempo runs from {slow:g} to {fast:g} bpm; the median is {middle:g}")
-    bpm = float(Settings().set("bpm", middle).bpm)
-    if bpm != middle:
-        notices.append(f"{middle:g} bpm is beyond the machine, which will play at {bpm:g}")
-    return bpm
+def _with_notes(parts: list[Hits]) -> list[Hits]:
+    if found := [part for part in parts if len(part.beat)]:
+        return found
+    last = max(part.last_bar for part in parts)
+    where = f"the last is in bar {last:,}" if last else "they all come before bar 1"
+    raise MidiError(f"those bars have no drums: {where}; change --bars or --downbeat")
 
 
-def _as_bpm(beat_us: int) -> float:
-    """The roundest tempo that a file would store as this many microseconds."""
-    exact = MINUTE_US / int(beat_us)
-    rounded = (round(exact, places) for places in range(7))
-    return next((bpm for bpm in rounded if abs(MINUTE_US / bpm - beat_us) < 1), exact)
+def _off_the_bar(part: Hits) -> str | None:
+    source = part.source
+    if source.grid or not (shift := shift_beats(*part.opening(), source.metres[0])):
+        return None
+    return (
+        f"{source.name}: the accents lie off the file's bar lines; to move those, "
+        f"use `possibles learn --downbeat {source.metre_beats[0] + shift:g}`"
+    )
+
+
+def _placed(parts: list[Hits], grid: Grid) -> tuple[Placed, list[int], int]:
+    """The parts end to end; the bar at which each starts, and the end; the empty bars skipped."""
+    placed, firsts, skipped = [], [0], 0
+    for part in parts:
+        notes, bars, empty = part.place(grid)
+        placed.append(notes._replace(cell=notes.cell + firsts[-1] * grid.cells_per_bar))
+        firsts.append(firsts[-1] + bars)
+        skipped += empty
+        if firsts[-1] * grid.cells_per_bar > MAX_CELLS:
+            raise LimitError(f"the limit is {MAX_CELLS:,} cells")
+    return Placed(*map(np.concatenate, zip(*placed, strict=True))), firsts, skipped
+
+
+def _trees(
+    symbols: Bytes, firsts: list[int], parse: str, top: int | None
+) -> tuple[list[Tree], list[tuple[int, ...]]]:
+    """Each layer's tree, and how many hits on each strip went into it."""
+    trees: list[Tree] = []
+    hits = []
+    for bars in symbols:
+        is_kept = commonest(bars, top) if top else np.ones(len(bars), np.bool_)
+        performances = [bars[start:end][is_kept[start:end]] for start, end in pairwise(firsts)]
+        trees.append(PARSES[parse](performances, sum(map(len, trees))))
+        kept = bars[is_kept]
+        hits.append(tuple(int(np.count_nonzero(kept == sound)) for sound in SOUNDS))
+    return trees, hits
+
+
+def _lost(dealt: Deal, symbols: Bytes, hits: list[tuple[int, ...]]) -> Counter[str]:
+    """Why notes that reached the grid did not reach a tree."""
+    seated = int(np.count_nonzero(dealt.strip != NO_STRIP))
+    sounded = int(np.count_nonzero(symbols != Symbol.REST))
+    return Counter(
+        {
+            "with no strip left": len(dealt.strip) - seated,
+            "sharing a cell": seated - sounded,
+            "in rarer phrases": sounded - sum(map(sum, hits)),
+        }
+    )

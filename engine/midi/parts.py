@@ -1,5 +1,7 @@
-"""A drum part: the notes of one sequence on the drum channel, timed in quarter notes."""
+"""A drum part: the notes of one sequence on the drum channels, timed in quarter notes."""
 
+import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -7,48 +9,65 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..score import MAX_LAYERS
+from .bars import Bytes
+from .feel import ON_BEAT, Beats
 from .metre import Grid, Metre
 from .notes import NOTE_ON
+from .ours import PLAIN, still_fit
 from .reading import MidiError, Sequence, read_sequences
+from .tracks import Track
 
-Beats = NDArray[np.float64]
+GM2_KITS, GM2_MELODIC, XG_KITS = 120, 121, 127  # banks
 DEFAULT_TEMPO_US, DEFAULT_METRE = 500_000, Metre(4, 4)
 
 
 @dataclass(frozen=True)
 class Part:
     name: str
-    beat: Beats  # in order; `note`, `velocity` and `tempo_us` run beside it
+    beat: Beats  # in order; the next four run beside it
     note: NDArray[np.uint8]
     velocity: NDArray[np.uint8]
     tempo_us: NDArray[np.int64]
+    track: Bytes
     metres: list[Metre]
-    metre_beats: Beats  # where each begins
+    metre_beats: Beats  # where each begins; the first is where bar 1 does
     end_beat: float
     grid: Grid | None  # known only for a file of ours that still lies on it
+    tracks: tuple[Track, ...]  # likewise, for one whose notes are still those of its strips
     notices: list[str]
 
 
-def read_parts(path: Path, channel: int | None) -> list[Part]:
-    """Each sequence in a file that has notes on `channel`, or on its own drum channels."""
-    parts, heard, wanted = [], set(), set()
+def read_parts(path: Path, channels: Collection[int], downbeat: float | None) -> list[Part]:
+    """Each sequence in a file that has notes on `channels`, or drums of its own."""
+    try:
+        return _read_parts(path, channels, downbeat)
+    except MidiError as error:
+        raise MidiError(f"{path}: {error}") from error
+
+
+def _read_parts(path: Path, channels: Collection[int], downbeat: float | None) -> list[Part]:
+    parts, heard, wanted = [], set(), set(channels)
     for sequence in read_sequences(path):
         strikes = np.frombuffer(sequence.strikes, np.uint8).reshape(-1, 3)
-        channels = strikes[:, 0] - (NOTE_ON - 1)
-        drum_channels = {channel} if channel else sequence.drum_channels
-        heard |= set(np.flatnonzero(np.bincount(channels)).tolist())
-        wanted |= drum_channels
-        if (ours := np.isin(channels, list(drum_channels))).any():
-            ticks = np.frombuffer(sequence.ticks, np.int64)[ours]
-            order = np.argsort(ticks, kind="stable")
-            parts.append(_part(path.name, sequence, ticks[order], strikes[ours][order]))
+        channel, ticks = strikes[:, 0] - (NOTE_ON - 1), np.frombuffer(sequence.ticks, np.int64)
+        heard |= set(np.flatnonzero(np.bincount(channel)).tolist())
+        wanted |= set() if channels else sequence.drum_channels
+        is_drum = np.isin(channel, list(channels or sequence.drum_channels))
+        if not channels:
+            _follow_banks(sequence, channel, ticks, is_drum)
+        if len(drums := np.flatnonzero(is_drum)):
+            order = drums[np.argsort(ticks[drums], kind="stable")]
+            parts.append(_part(path.name, sequence, order, downbeat))
     if not heard:
         raise MidiError("it holds no notes; choose a file with a drum part")
     if not parts:
         raise MidiError(
-            f"no drums on {_channels(wanted) if wanted else 'any channel'}; "
-            f"the notes are on {_channels(heard)}, so choose one with `possibles learn --channel N`"
+            f"no drums on {_channels(wanted) if wanted else 'any channel'}; the notes are on "
+            f"{_channels(heard)}, so name each with drums: `possibles learn --channel N`"
         )
+    if silent := set(channels) - heard:
+        parts[0].notices.append(f"{path.name} has no notes on {_channels(silent)}")
     return parts
 
 
@@ -56,7 +75,24 @@ def _channels(numbers: set[int]) -> str:
     return f"channel{'s' * (len(numbers) > 1)} {', '.join(map(str, sorted(numbers)))}"
 
 
-def _part(name: str, sequence: Sequence, ticks: NDArray[np.int64], strikes: NDArray[Any]) -> Part:
+def _follow_banks(
+    sequence: Sequence, channel: Bytes, ticks: NDArray[np.int64], is_drum: NDArray[np.bool_]
+) -> None:
+    """Any channel plays drums while it has a bank of kits."""
+    # On Roland's synthesisers, Yamaha's bank of kits holds the MT-32's melodic sounds.
+    kits = [GM2_KITS] if sequence.standards == {"GS"} else [GM2_KITS, XG_KITS]
+    for number, changes in sequence.banks.items():
+        (ours,) = np.nonzero(channel == number)
+        starts, banks = _changes(changes, 0)
+        bank = np.array(banks)[np.searchsorted(starts, ticks[ours], "right") - 1]
+        is_drum[ours] = is_drum[ours] & (bank != GM2_MELODIC) | np.isin(bank, kits)
+
+
+def _part(name: str, sequence: Sequence, order: NDArray[np.intp], downbeat: float | None) -> Part:
+    """The part made of the sequence's strikes at `order`."""
+    ticks = np.frombuffer(sequence.ticks, np.int64)[order]
+    strikes = np.frombuffer(sequence.strikes, np.uint8).reshape(-1, 3)
+    note, velocity = (np.minimum(strikes[:, at][order], 127) for at in (1, 2))
     tempo_ticks, tempos = _changes(sequence.tempos_us, DEFAULT_TEMPO_US)
     metre_ticks, metres = _changes(sequence.metres, DEFAULT_METRE)
     tempos_us, division, notices = np.array(tempos), sequence.division, []
@@ -73,29 +109,57 @@ def _part(name: str, sequence: Sequence, ticks: NDArray[np.int64], strikes: NDAr
     if division < 0:
         source = "its tempo" if sequence.tempos_us else "120 bpm, as it gives no tempo"
         notices.append(f"{name} is timed in SMPTE frames; beats are counted at {source}")
+    starts, metres = _bar_lines(beats(metre_ticks).tolist(), metres, downbeat)
     grid = sequence.grid
     if grid and (metres != [grid.signature] or (ticks * grid.cells_per_beat % division).any()):
         grid = None  # edited since we wrote it
+    tracks, track = _tracks(sequence, order)
     return Part(
         name,
         beats(ticks),
-        strikes[:, 1],
-        strikes[:, 2],
+        note,
+        velocity,
         tempos_us[np.searchsorted(tempo_ticks, ticks, "right") - 1],
+        track,
         [grid.metre] if grid else metres,
-        beats(metre_ticks),
+        np.array(starts),
         float(beats(np.array([sequence.end]))[0]),
         grid,
+        tracks if still_fit(tracks, track, note, velocity) else (),
         notices,
     )
 
 
+def _bar_lines(
+    beats: list[float], stated: list[Metre], downbeat: float | None
+) -> tuple[list[float], list[Metre]]:
+    """Where each run of equal bars starts, from bar 1 on. Every signature starts a bar."""
+    starts, metres = [downbeat or 0.0], stated[:1]
+    for beat, metre in zip(beats[1:], stated[1:], strict=True):
+        bar = metres[-1].notes * 4 / metres[-1].unit
+        if beat < starts[-1] + ON_BEAT:
+            metres[-1] = metre
+        elif downbeat is None and starts == [0] and beat < bar - ON_BEAT:  # after a pickup
+            starts, metres = [beat], [metre]
+        elif metre != metres[-1] or abs(math.remainder(beat - starts[-1], bar)) > ON_BEAT:
+            starts.append(beat)
+            metres.append(metre)
+    return starts, metres
+
+
+def _tracks(sequence: Sequence, order: NDArray[np.intp]) -> tuple[tuple[Track, ...], Bytes]:
+    """The layers that a file says it has, and which each strike is in: MAX_LAYERS for none."""
+    chunks = sequence.chunks
+    tracks = tuple(Track(chunk.name, chunk.sounds) for chunk in chunks if chunk.sounds)
+    if not tracks:
+        return PLAIN if sequence.grid else (), np.zeros(len(order), np.uint8)
+    is_layer = np.array([bool(chunk.sounds) for chunk in chunks])
+    layer = np.where(is_layer, is_layer.cumsum() - 1, MAX_LAYERS).clip(max=MAX_LAYERS)
+    within = np.searchsorted([chunk.first for chunk in chunks], order, "right") - 1
+    return tracks, layer[within].astype(np.uint8)
+
+
 def _changes(events: dict[int, Any], default: object) -> tuple[NDArray[np.int64], list[Any]]:
-    """The ticks at which a value changes, from 0 on, and what it changes to."""
-    ticks: list[int] = []
-    values: list[Any] = []
-    for tick, value in sorted(({0: default} | events).items()):
-        if values[-1:] != [value]:
-            ticks.append(tick)
-            values.append(value)
-    return np.array(ticks, np.int64), values
+    """The ticks at which a value is stated, from 0 on, and the values."""
+    ticks, values = zip(*sorted(({0: default} | events).items()), strict=True)
+    return np.array(ticks, np.int64), list(values)

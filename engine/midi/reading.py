@@ -15,7 +15,8 @@ from ... import PossiblesError
 from ..files import read_file
 from . import notes
 from .metre import Grid, Metre
-from .notes import NOTE_ON, SYSEX
+from .notes import NOTE_OFF, NOTE_ON, SYSEX
+from .tracks import Sound, sounds_from_label
 
 MAX_FILE_MB = 64
 MAX_CHUNKS = 4096
@@ -24,10 +25,25 @@ CUT_SHORT = "the file is cut short; copy or export it again"
 # Roland GS "use for rhythm part": a part's number, then 0 for a melodic one.
 RHYTHM_PART = re.compile(rb"\x41.\x42\x12\x40([\x10-\x1f])\x15(.)", re.DOTALL)
 PART_CHANNELS = (10, *range(1, 10), *range(11, 17))
+XG_PART_MODE = re.compile(rb"\x43.\x4c\x08([\x00-\x0f])\x07(.)", re.DOTALL)  # likewise
+RESETS = {
+    "GS": re.compile(rb"\x41.\x42\x12\x40\x00\x7f", re.DOTALL),
+    "XG": re.compile(rb"\x43.\x4c\x00\x00\x7e", re.DOTALL),
+}
+PRESSURE, CONTROL, BANK_SELECT = 0xA0, 0xB0, 0
 
 
 class MidiError(PossiblesError):
     """A MIDI file cannot be learnt from."""
+
+
+@dataclass
+class Chunk:
+    """What a track says of itself."""
+
+    first: int  # among the sequence's strikes
+    name: str = ""
+    sounds: tuple[Sound, ...] | None = None  # from the label in a file of ours
 
 
 @dataclass
@@ -40,6 +56,9 @@ class Sequence:
     tempos_us: dict[int, int] = field(default_factory=dict)
     metres: dict[int, Metre] = field(default_factory=dict)
     drum_channels: set[int] = field(default_factory=lambda: {notes.DRUM_CHANNEL})
+    banks: dict[int, dict[int, int]] = field(default_factory=dict)  # by channel, then tick
+    standards: set[str] = field(default_factory=set)  # whose resets it sends
+    chunks: list[Chunk] = field(default_factory=list)
     grid: Grid | None = None  # from the label in a file of ours
     end: int = 0
 
@@ -100,27 +119,36 @@ def _scan(track: bytes, into: Sequence) -> bool:
     """Add a track's events. Returns whether it closed with an end-of-track event."""
     at = tick = running = 0
     size, ticks, strikes, closed = len(track), into.ticks, into.strikes, False
-    while at < size and not closed:
-        if (delta := track[at]) < 0x80:
-            at += 1
-        else:
-            delta, at = _number(track, at)
+    into.chunks.append(Chunk(len(ticks)))
+    room = MAX_NOTES - len(ticks)
+    while at < size:  # all the time goes here, so notes come first and call nothing of ours
+        if (delta := track[at]) > 0x7F:
+            if track[at + 1] > 0x7F:
+                delta, at = _number(track, at)
+                at -= 1
+            else:
+                at += 1
+                delta = (delta - 0x80) * 0x80 + track[at]
         tick += delta
-        if (status := track[at]) < 0x80:
-            status = running
-        else:
-            at += 1
-        if status >= SYSEX:
-            closed, at = _system_event(track, at, status, tick, into)
-        elif status:
-            running = status
-            if status & 0xF0 == NOTE_ON and track[at + 1]:
-                if len(ticks) == MAX_NOTES:
+        if (status := track[at + 1]) < 0x80:
+            status, at = running, at - 1
+        if NOTE_OFF <= status < PRESSURE:
+            running, at = status, at + 4
+            if status >= NOTE_ON and (velocity := track[at - 1]):
+                if (room := room - 1) < 0:
                     raise MidiError(f"the limit is {MAX_NOTES:,} notes; export less of it")
                 ticks.append(tick)
                 strikes.append(status)
-                strikes += track[at : at + 2]
-            at += 1 if 0xC0 <= status < 0xE0 else 2
+                strikes.append(track[at - 2])
+                strikes.append(velocity)
+        elif status >= SYSEX:
+            closed, at = _system_event(track, at + 2, status, tick, into)
+            if closed:
+                break
+        elif status:
+            if status & 0xF0 == CONTROL and track[at + 2] == BANK_SELECT:
+                into.banks.setdefault(status - CONTROL + 1, {})[tick] = track[at + 3]
+            running, at = status, at + (3 if 0xC0 <= status < 0xE0 else 4)
         else:
             raise ValueError("data with no status")
     if at > size:
@@ -146,10 +174,24 @@ def _system_event(
         into.metres[tick] = Metre(data[0], 2 ** data[1])
     elif kind == notes.TEXT:
         into.grid = into.grid or Grid.from_label(data)
-    elif status == SYSEX and (part := RHYTHM_PART.match(data)):
-        channel = {PART_CHANNELS[part[1][0] & 0x0F]}
-        into.drum_channels = into.drum_channels - channel | (channel if any(part[2]) else set())
+        into.chunks[-1].sounds = into.chunks[-1].sounds or sounds_from_label(data)
+    elif kind == notes.TRACK_NAME:
+        into.chunks[-1].name = data.decode(errors="replace")
+    elif status == SYSEX:
+        _set_up(data, into)
     return kind == notes.END_OF_TRACK, at + size
+
+
+def _set_up(sysex: bytes, into: Sequence) -> None:
+    """Take in which synthesiser the file is for, and which of its parts play drums."""
+    into.standards |= {name for name, reset in RESETS.items() if reset.match(sysex)}
+    if part := RHYTHM_PART.match(sysex):
+        channel = {PART_CHANNELS[part[1][0] & 0x0F]}
+    elif part := XG_PART_MODE.match(sysex):
+        channel = {part[1][0] + 1}
+    else:
+        return
+    into.drum_channels = into.drum_channels - channel | (channel if any(part[2]) else set())
 
 
 def _number(track: bytes, start: int) -> tuple[int, int]:

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from possibles.engine.midi.learning import learn
@@ -5,10 +7,16 @@ from support.drumming import saved, track
 
 
 @pytest.fixture
-def hear(tmp_path):
+def deal(tmp_path):
     """Learn from one file of these hits."""
 
-    def hear(hits, metres=(), tempos=(), **options):
+    def deal(hits, metres=(), tempos=(), **options):
         return learn([saved(tmp_path / "part.mid", track(hits, metres, tempos))], **options)
 
-    return hear
+    return deal
+
+
+@pytest.fixture
+def hear(deal):
+    """The same, in one layer."""
+    return partial(deal, one_layer=True)

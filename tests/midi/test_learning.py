@@ -131,12 +131,13 @@ def test_a_tempo_beyond_the_machine_is_held_and_reported(hear, bpm, kept):
 
 def test_files_that_disagree_follow_the_majority_and_the_others_are_named(tmp_path):
     learnt = learn(
-        [
+        one_layer=True,
+        paths=[
             saved(tmp_path / "waltz.mid", track(played("K.S.S."), [(0, 3, 4)])),
             saved(tmp_path / "swing.mid", track(played(SWING, 3))),
             saved(tmp_path / "rock.mid", track(played(ROCK * 3))),
             saved(tmp_path / "funk.mid", track(played(FUNK, 4))),
-        ]
+        ],
     )
     assert phrases(learnt.score.tree) == {"K...S...K.K.S...": 3, FUNK: 1, "c...c..cc...c..S": 1}
     assert [notice[:9] for notice in learnt.report.notices] == ["waltz.mid", "swing.mid"]

@@ -38,6 +38,15 @@ SAME_MUSIC = {
         "00 f0 0a 41104212401115 02 18f7 00 f0 0a 41104212401015 00 1bf7"
         "00 90 24 64 00 99 31 64 60 90 26 64" + END
     ),
+    "xg kit": raw("00 b8 00 7f 00 c8 00 00 98 24 64" + SNARE + END),
+    "xg part mode": raw("00 f0 08 43104c080807 02 f7 00 98 24 64" + SNARE + END),
+    "gm2 kit": raw("00 ba 00 78 00 ca 00 00 9a 24 64" + SNARE + END),
+    "gm2 melody on 10": raw(KICK + SNARE + "10 b9 00 79 00 c9 00 50 99 31 64" + END),
+    "a kit for a while": raw("00 b0 00 7f 00 90 24 64 10 b0 00 00 20 90 31 64 30 99 26 64" + END),
+    "bank 0 on 10": raw("00 b9 00 00" + KICK + SNARE + END),
+    "mt-32 bank on a roland": raw(
+        "00 f0 0a 41104212 40007f 00 41f7 00 b0 00 7f 00 90 31 64" + KICK + SNARE + END
+    ),
 }
 
 
@@ -64,7 +73,7 @@ def test_without_drums_the_channels_that_have_notes_are_named_and_can_be_chosen(
     path = saved(tmp_path / "a.mid", track(played("K"), channel=1), track(played("S"), channel=16))
     with pytest.raises(MidiError, match=r"a\.mid: no drums on channel 10.*channels 1, 16"):
         learn([path])
-    assert phrases(learn([path], channel=16).score.tree) == {"S.......": 1}
+    assert phrases(learn([path], channels=[16], one_layer=True).score.tree) == {"S.......": 1}
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,10 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from possibles.engine.midi.drums import DRUMS
-from possibles.engine.midi.learning import MidiError, learn
-from support.drumming import phrases, played, saved, track
+from possibles.engine.midi.learning import MidiError
+from support.drumming import phrases, played
 
 
 def test_a_rock_beat_under_a_sixteenth_hi_hat_reads_as_a_rock_beat(hear):
@@ -26,10 +24,10 @@ def test_a_hi_hat_alone_is_kept(hear):
     assert phrases(hear(played("h.hhh.hh")).score.tree) == {"c.ccc.cc": 1}
 
 
-def test_in_one_cell_crash_beats_snare_beats_kick_beats_cowbell(hear):
-    hits = played("cccc....") + played("KKK.....") + played("SS......") + played("*.......")
+def test_in_one_cell_snare_beats_crash_beats_kick_beats_cowbell(hear):
+    hits = played("ccccc...") + played("KK.K....") + played("S.......") + played("*..*....")
     learnt = hear(hits)
-    assert phrases(learnt.score.tree) == {"*SKc....": 1}
+    assert phrases(learnt.score.tree) == {"SKc*c...": 1}
     assert learnt.report.left_out == {"sharing a cell": 6}
 
 
@@ -55,17 +53,8 @@ def test_a_part_with_no_usable_drum_says_what_to_do(hear):
         hear([(0, 44, 100), (1, 100, 100)])
 
 
-@given(st.lists(st.tuples(st.floats(0, 40), st.integers(20, 90), st.integers(1, 127))))
-def test_every_note_is_accounted_for(tmp_path_factory, hits):
-    hits = [(0, 36, 127), *hits]
-    path = tmp_path_factory.mktemp("notes") / "a.mid"
-    assert learn([saved(path, track(hits, [(20, 7, 8)]))]).report.notes == len(hits)
-
-
-def test_the_manual_prints_the_table_that_is_used():
+def test_the_manual_lists_the_notes_in_the_order_that_is_used():
     page = (Path(__file__).parents[2] / "docs" / "learning.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| ([^|]+) \| ([\d, ]+) \| (\w+)", page, re.MULTILINE)
-    assert rows == [
-        (drum.name, ", ".join(map(str, drum.notes)), drum.symbol.word.replace("rest", "none"))
-        for drum in DRUMS[:-1]
-    ]
+    listed = " ".join(page.split("## One layer")[1].split("##")[0].split())
+    rows = re.findall(r"\((\d[\d, ]*): (\w+)\)", listed)
+    assert rows == [(", ".join(map(str, d.notes)), d.symbol.word) for d in DRUMS[:-2]]

@@ -132,7 +132,7 @@ class AudioFile:
 
 def sndfile_name(path: Path) -> str | bytes:
     """soundfile cannot encode a name that is not Unicode, and Windows needs any other as text."""
-    return str(path) if str(path).isprintable() else os.fsencode(path)
+    return str(path) if os.name == "nt" else os.fsencode(path)
 
 
 def _has_length_header(path: Path) -> bool:

@@ -83,5 +83,6 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> None:
-    click.echo(f"possibles: {printable(message)}", err=True)
+    # On Windows click's own stream holds a handle that `library_messages_to` has closed.
+    click.echo(f"possibles: {printable(message)}", sys.stderr, err=True)
     sys.exit(status)

@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 import math
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -39,7 +40,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 def say(message: object) -> None:
     """Tell the user something that is not a result."""
-    click.echo(printable(message), err=True)
+    click.echo(printable(message), sys.stderr, err=True)  # not click's own stream: see `main._fail`
 
 
 def say_notices() -> None:

@@ -28,7 +28,7 @@ def command(session: str | None, light: bool) -> None:
     \b
     Players, with flags that keep the delay low:
       paplay --latency-msec=40
-      play -q -
+      play -q --ignore-length -
       ffplay -nodisp -autoexit -probesize 32 -max_size 1024 -
     """
     from ..engine.outputs.ssh import PLAYER

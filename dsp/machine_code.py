@@ -20,6 +20,8 @@ from typing import Any
 import numpy as np
 from platformdirs import user_cache_path
 
+from .. import PossiblesError
+
 KEPT_FILES = 8  # of a family: checkouts, and computers that share a home, keep their own
 CHECKSUM_BYTES = 32
 
@@ -32,10 +34,15 @@ _fences: list[Callable[[], None]] = []
 def fence() -> None:
     """Keep this thread's reads and writes from crossing this line, as ARM would let them.
 
-    Until machine code is loaded there is no other side to see them, and it does nothing.
+    A process that only follows the rings loads no machine code. There a lock does it: nothing
+    sinks below a release or rises above an acquire, and ARM keeps the two in that order.
     """
     if _fences:
         _fences[0]()
+    else:
+        with (lock := threading.Lock()):
+            lock.release()
+            lock.acquire()
 
 
 class Family:
@@ -146,6 +153,12 @@ def compile_family(module: str) -> bytes:
 
         kernels = [k for k in vars(import_module(module)).values() if isinstance(k, Kernel)]
         return compile_kernels([(k.source, k.kinds, k.options) for k in kernels], _target())
+    except ImportError as error:
+        if "DLL load failed" not in str(error):
+            raise
+        raise PossiblesError(  # Windows' Python comes without the C++ library that numba needs
+            f"the compiler cannot start ({error}); install Microsoft's Visual C++ Redistributable"
+        ) from error
     finally:
         if was_collecting:
             gc.enable()

@@ -14,6 +14,7 @@ from typing import BinaryIO, Literal
 from platformdirs import PlatformDirs
 
 from .. import PossiblesError
+from .system import move
 
 DRAFT = ".draft-"
 NO_WAIT = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOCTTY", 0)
@@ -85,7 +86,7 @@ def replacing(path: Path, *, mode: int = 0o666) -> Iterator[Path]:
             os.fsync(file)
         with suppress(FileNotFoundError):
             shutil.copymode(target, draft)
-        draft.replace(target)
+        move(draft, target)
         _sync_folder(target.parent)
     except OSError as error:
         raise FileError(f"cannot write {path}: {error.strerror or error}") from error

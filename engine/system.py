@@ -12,6 +12,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import IO, Any
 
 if sys.platform == "linux":
@@ -32,6 +33,9 @@ if sys.platform == "win32":
 
 PIPE_BYTES = 4096
 RESTORING_S = 0.2
+IN_USE, IN_USE_S = (5, 32), 2.0  # Windows' codes for a file that is open, and how long one may be
+BELOW_NORMAL = 0x4000
+CONSOLE_CLOSES, CLOSING_S = (2, 5, 6), 5.0  # its window, a log-off, a shutdown; Windows' limit
 
 # Off with colours, mouse, focus and paste reports, the kitty keys and the second screen.
 LEAVE_SCREEN = (
@@ -47,6 +51,8 @@ def native_clock() -> int:
 
 def native_sleep() -> tuple[int, int]:
     """A sleep that needs no GIL, `f(lock, microseconds, 0)`, and the lock that it waits on."""
+    if sys.platform == "win32":  # or each wait is rounded up to 15.6 ms
+        ctypes.windll.winmm.timeBeginPeriod(1)
     allocate = ctypes.PYFUNCTYPE(ctypes.c_void_p)(_address("PyThread_allocate_lock"))
     return _address("PyThread_acquire_lock_timed"), allocate()
 
@@ -97,8 +103,22 @@ def real_time_priority() -> Iterator[None]:
 
 def lower_priority() -> None:
     """Put this process, and those that it starts, behind the screen and the sound."""
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), BELOW_NORMAL)
+    else:
         os.nice(10)
+
+
+def move(source: Path, target: Path) -> Path:
+    """`Path.replace`, which on Windows must wait for any reader, such as a virus scanner."""
+    deadline_s = time.monotonic() + IN_USE_S
+    while True:
+        try:
+            return source.replace(target)
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in IN_USE or time.monotonic() > deadline_s:
+                raise
+        time.sleep(0.01)
 
 
 def shrink_buffer(descriptor: int) -> None:
@@ -135,6 +155,17 @@ def on_termination(handle: Callable[[], object]) -> None:
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, lambda *_: handle())
+    if sys.platform == "win32":
+
+        def on_console_event(event: int) -> bool:
+            if event in CONSOLE_CLOSES:  # the process ends as soon as this returns
+                handle()
+                time.sleep(CLOSING_S)
+            return False
+
+        handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(on_console_event)
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(handler))  # it may be called up to the exit
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, True)
 
 
 def terminal_is_gone() -> bool:

@@ -1,10 +1,13 @@
 import os
 import stat
 import sys
+import threading
+from pathlib import Path
 
 import pytest
 
 from possibles import PossiblesError
+from possibles.engine import system
 from possibles.engine.files import read_file, write_file
 from possibles.engine.midi.learning import learn
 from possibles.engine.preferences import keep_preference, preferences_path, read_preferences
@@ -33,6 +36,30 @@ def test_every_reader_refuses_a_pipe_even_one_that_looked_like_a_file(config, mo
             with pytest.raises(PossiblesError, match="a pipe or a device"):
                 read(config)
         assert "a pipe or a device" in read_preferences().mistakes[0]
+
+
+def test_a_write_waits_for_a_reader_as_windows_makes_it(config, monkeypatch):
+    def replace(draft, target, real=Path.replace):
+        try:
+            if not reader.closed and sys.platform != "win32":  # which needs no stand-in
+                (error := PermissionError(13, "Access is denied")).winerror = 5
+                raise error
+            return real(draft, target)
+        finally:
+            tried.set()
+
+    config.write_bytes(b"old")
+    monkeypatch.setattr(Path, "replace", replace)
+    tried = threading.Event()
+    with config.open("rb") as reader:
+        with monkeypatch.context() as patch, pytest.raises(PossiblesError, match="denied"):
+            patch.setattr(system, "IN_USE_S", 0.02)
+            write_file(config, b"new")
+        assert (list(config.parent.iterdir()), reader.read()) == ([config], b"old")
+        tried.clear()
+        threading.Thread(target=lambda: tried.wait() and reader.close()).start()
+        write_file(config, b"new")
+    assert config.read_bytes() == b"new"
 
 
 def test_a_file_is_read_up_to_its_limit(config):

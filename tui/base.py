@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from rich.console import RenderableType
+from textual import events
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.app import App
 from textual.message import Message
@@ -19,6 +20,7 @@ from ..engine import notices, threads
 from ..engine.instrument import Command, Instrument
 from ..engine.preferences import mistake
 from ..engine.score.faces import faces
+from . import widths
 from .acts import ACTS, MIX, MOVE, WRITE, Act
 from .inks import THEMES, Inks
 from .keymap import Keymap
@@ -99,6 +101,15 @@ class BaseApp(App[None], Guarded):
         self.inks = Inks(
             self.current_theme, self.console.color_system == "truecolor", self.no_color
         )
+
+    def on_mount(self) -> None:
+        self._write(widths.QUESTION)
+
+    def on_cursor_position(self, event: events.CursorPosition) -> None:
+        if (event.x, event.y) == widths.ANSWER_IF_WIDE:
+            self._wire.is_wide = True
+            self._wire.forget()
+            self.refresh(layout=True)
 
     def on_resize(self) -> None:
         self._wire.forget()

@@ -13,6 +13,8 @@ from rich.segment import Segment
 from rich.style import Style
 from textual._compositor import ChopsUpdate, CompositorUpdate, LayoutUpdate
 
+from .widths import narrowed
+
 ATTRIBUTES = {"bold": 1, "dim": 2, "italic": 3, "underline": 4, "reverse": 7, "strike": 9}
 RESET = "\x1b[m"
 Pen = tuple[str, str, str]  # the codes for attributes, ground and ink; a blank needs no ink
@@ -24,6 +26,7 @@ class Wire:
 
     def __init__(self, console: Console) -> None:
         self._system = COLOR_SYSTEMS.get(console.color_system or "", ColorSystem.STANDARD)
+        self.is_wide = False  # the terminal gives two cells to a glyph of ambiguous width
         self._shown: dict[int, list[object]] = {}
         self._pen: Pen | None = None
 
@@ -42,8 +45,8 @@ class Wire:
                 out.append(" " * len(gap))
             elif cursor != (x, y):
                 out.append(f"\x1b[{x + 1}G" if cursor[1] == y else f"\x1b[{y + 1};{x + 1}H")
-            out.append(self._take_up(pen) + text)
-            cursor = x + width, y
+            out.append(self._take_up(pen) + (narrowed(text) if self.is_wide else text))
+            cursor = (-1, -1) if self.is_wide and not out[-1].isascii() else (x + width, y)
         return "".join(out)
 
     def _changes(self, runs: Iterable[Run]) -> Iterator[tuple[Pen, int, int, str, int]]:

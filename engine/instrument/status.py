@@ -11,7 +11,7 @@ from ..words import counted
 from .core import Core
 from .rig import Rig
 
-LISTEN = "No sound here. On your own computer, with sox installed, run:"
+LISTEN = "No sound here. On your own computer, with sox, run (PowerShell needs 7.4):"
 
 
 class State(Enum):

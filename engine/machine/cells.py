@@ -91,10 +91,10 @@ def _walk(seat: Any, layer: Any, count: int, said: Any) -> None:
         if (nodes[node].depth - count) % period:  # it walks in silence to a master's place
             node, steps = ROOT, 1 + min(count % period, MAX_DEPTH)
     for _ in range(0 if seat.is_waiting else steps):
-        # A link's value is the address of what is read next, which orders those two reads on ARM.
         node, seam, seat.generator = step(
             nodes["children"], nodes["count"], node, layer.bias, seat.generator
         )
+    fence()  # a link has been read, so all that was written before it can be
     seat.reader = handle[READER] = node  # which the tree will not reuse
     said.tree, said.node, said.seam = layer.tree, node, seam
     said.symbol = NOTHING if node == ROOT else nodes[node].symbol

@@ -37,6 +37,7 @@ def _advance(machine: Any, header: Any) -> None:
         if machine.playing:  # a Play during the fade has waited for its end
             machine.walking, machine.frames_to_cell, machine.spoken_at = True, 0.5, -math.inf
             header.stop_due_s = math.inf
+            fence()  # or a follower could take the last run's stop for this one's
             header.run += 1
     timeline = record_at(machine.timeline, TIMELINE)
     if machine.walking and timeline.is_anchored:

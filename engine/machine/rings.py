@@ -79,7 +79,9 @@ class AudioRing:
         fence()
         first = start % len(self.samples)
         head = self.samples[first : first + end - start]
-        return np.concatenate([head, self.samples[: end - start - len(head)]])
+        copy = np.concatenate([head, self.samples[: end - start - len(head)]])
+        fence()
+        return copy
 
 
 class Rings:

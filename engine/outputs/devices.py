@@ -2,6 +2,7 @@
 
 import atexit
 import sys
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,9 @@ from ..system import PORTAUDIO_FIX
 NO_DEVICE = "none"  # the name that asks for the silent clock
 SURVEY_WAIT_S = 5.0
 LEAVING_S = 0.3
+WASAPI = "Windows WASAPI"
+# These list its devices again: late by 90 ms or more, or shutting other programs out.
+OLDER_THAN_WASAPI = ("MME", "Windows DirectSound", "Windows WDM-KS")
 
 
 class DeviceError(PossiblesError):
@@ -34,6 +38,7 @@ class Device:
     channels: int
     rate: int
     is_default: bool
+    follows: Hashable = None  # what the system called its default, if it was found as that
 
 
 def portaudio() -> Any:
@@ -62,6 +67,10 @@ def list_devices() -> list[Device]:
     """The outputs there are now. No stream may be open in this process."""
     sounddevice = portaudio()
     systems, default = sounddevice.query_hostapis(), sounddevice.default.device[1]
+    hidden: tuple[str, ...] = ()
+    for system in systems:
+        if system["name"] == WASAPI and system["default_output_device"] >= 0:
+            default, hidden = system["default_output_device"], OLDER_THAN_WASAPI
     return [
         Device(
             found["name"],
@@ -72,7 +81,7 @@ def list_devices() -> list[Device]:
             found["index"] == default,
         )
         for found in sounddevice.query_devices()
-        if found["max_output_channels"]
+        if found["max_output_channels"] and systems[found["hostapi"]]["name"] not in hidden
     ]
 
 

@@ -24,11 +24,13 @@ from . import devices
 from .devices import NO_DEVICE, Device, DeviceError, NoPortAudioError, UnknownDeviceError
 from .player import Player
 from .speaker import Speaker, find_device
+from .system_default import default_output
 
 SILENT_RATE = 48_000
 OPENING_S = 3.0  # how long the first hit waits for a device to be found, and then to call
 WATCH_S = 0.1
 FROZEN_WATCHES = 5  # counted, not timed, so that a stall of our own does not condemn the device
+FOLLOW_S = 0.5  # between looks at which output is the system's default
 RETRY_S = 1.0  # after a device that was there has gone
 SEARCH_S = 30.0  # where there has never been one; looking costs a little each time
 CLOSING_S = 0.25
@@ -65,6 +67,7 @@ class Output:
         self._player: Player | None = None
         self._caller: Ticket | None = None
         self._serving: Future[None] | None = None
+        self._follow_s = 0.0
         self._look()
 
     def check_device(self) -> None:
@@ -175,6 +178,23 @@ class Output:
             self._open(device)
         else:
             self._enter(Phase.FOUND, device.name)
+            self._await_play(device)
+
+    def _await_play(self, device: Device) -> None:
+        if device.follows:
+            self._follow(device)
+            self._after(WATCH_S, partial(self._await_play, device))
+
+    def _follow(self, device: Device) -> None:
+        """Move when the system's default does, as when headphones are plugged in."""
+
+        def on_answer(default: object) -> None:
+            if default and default != device.follows:
+                self._on_choice()
+
+        if device.follows and self._job.done() and time.monotonic() > self._follow_s:
+            self._follow_s = time.monotonic() + FOLLOW_S
+            self._ask(default_output, on_answer)
 
     def _open(self, device: Device) -> None:
         if self.state.phase is not Phase.LOST:
@@ -194,6 +214,7 @@ class Output:
             if self._caller is not speaker.ticket:
                 self._hand_to(speaker)
         if patience:
+            self._follow(speaker.device)
             self._after(WATCH_S, partial(self._watch, speaker, calls, patience - 1))
         else:
             self._hang_up()

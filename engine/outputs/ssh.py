@@ -8,7 +8,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-PLAYER = "play -q -"
+PLAYER = "play -q --ignore-length -"  # or sox ends after 4 GB, which is six hours
 SSH_PORT = "22"
 CONTINUED = " \\"
 HANG_UP = "A hang-up stops the music. To play on through one, start possibles inside tmux."

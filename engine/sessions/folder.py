@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote_to_bytes
 import orjson
 
 from ..files import DRAFT, read_file, user_folder, write_private
+from ..system import move
 from .names import DEFAULT, SessionError, checked, key
 
 
@@ -89,7 +90,7 @@ class Folder:
         """Move a damaged autosave to where nothing will overwrite it."""
         day = time.strftime("%Y-%m-%d")
         places = (self.path / f"damaged-{day}-{number}.json" for number in count(1))
-        return self.autosave.rename(next(place for place in places if not place.exists()))
+        return move(self.autosave, next(place for place in places if not place.exists()))
 
     def sweep(self) -> None:
         """Remove the drafts that a crash left. Only the session's holder may."""

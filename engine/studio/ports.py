@@ -18,8 +18,9 @@ RETRY_S, LOOK_S = 1.0, 0.5  # for a port that is missing, and at one that is ope
 HUNG_S = 5.0  # under a frozen JACK server, RtMidi spins for ever
 # Two bindings of one library, and what each calls its list of systems.
 BINDINGS = {"rtmidi": "get_compiled_api", "supriya_midi": "get_compiled_apis"}
-DUMMY, JACK, WITHOUT_VIRTUAL_PORTS = "dummy", "jack", "winmm"  # systems; the first sends nowhere
-ALSA_ADDRESS = re.compile(r" \d+:\d+$")  # it changes when a device is plugged in again
+DUMMY, JACK, WINDOWS = "dummy", "jack", "winmm"  # systems; the first sends nowhere
+# What RtMidi adds to a name. ALSA's changes when that device is plugged in, Windows' when any is.
+ADDRESSES = {"alsa": re.compile(r" \d+:\d+$"), WINDOWS: re.compile(r" \d+$")}
 
 
 class PortError(PossiblesError):
@@ -72,10 +73,10 @@ def list_ports(clients: dict[str, Any]) -> list[Port]:
     ports = []
     for system, client in clients.items():
         listed = client.get_ports()
-        short = [ALSA_ADDRESS.sub("", name) for name in listed]
+        short = [_short(name, system) for name in listed]
         for name, full in zip(short, listed, strict=True):
             ports.append(Port(name if short.count(name) == 1 else full, system, full))
-    for number, system in enumerate(s for s in clients if s != WITHOUT_VIRTUAL_PORTS):
+    for number, system in enumerate(s for s in clients if s != WINDOWS):  # which has none
         ports.append(Port(f"{VIRTUAL}:{system}" if number else VIRTUAL, system, None))
     return ports
 
@@ -130,6 +131,7 @@ class Watch:
 
     def __init__(self, port: Port, client: Any) -> None:
         self._port, self._client, self._log_bytes = port, client, os.fstat(2).st_size
+        self._alike = max(self._count(), 1)
 
     def has_gone(self) -> bool:
         """Ask every `LOOK_S`, or the watchdog ends the child."""
@@ -139,9 +141,16 @@ class Watch:
         if port.system == JACK and self._log_bytes != os.fstat(2).st_size and not _jack_answers():
             os._exit(0)  # closing a dead server's client can hang or crash
         self._log_bytes = os.fstat(2).st_size
-        if has_gone := bool(port.listed_as) and port.listed_as not in self._client.get_ports():
+        if has_gone := bool(port.listed_as) and self._count() < self._alike:
             tell(PortError("its port has gone"))
         return has_gone
+
+    def _count(self) -> int:
+        """On Windows an open port outlives its number, so all of its name are counted."""
+        port, listed = self._port, self._client.get_ports()
+        if port.system != WINDOWS or not port.listed_as:
+            return int(port.listed_as in listed)
+        return [_short(name, WINDOWS) for name in listed].count(_short(port.listed_as, WINDOWS))
 
 
 def survey_ports(way: Way = OUT) -> list[Port]:
@@ -162,6 +171,10 @@ def _jack_answers() -> bool:
     with suppress(PortError), connected() as clients:
         return JACK in clients
     return False
+
+
+def _short(name: str, system: str) -> str:
+    return ADDRESSES[system].sub("", name) if system in ADDRESSES else name
 
 
 def _virtual_names(port: Port) -> tuple[str, str]:

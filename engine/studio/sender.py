@@ -10,6 +10,7 @@ from contextlib import suppress
 from queue import Empty
 from typing import Any
 
+from ...dsp.machine_code import fence
 from ..children import ending, inbox, tell
 from ..machine import Rings
 from ..outputs.tap import follow
@@ -34,8 +35,9 @@ def _serve(rings: Rings, port: Port, client: Any, settings: MidiSettings) -> Non
     tell(port.name)
     while not ending.is_set():
         schedule.send_due(time.perf_counter())
-        # Read in this order, a stop is never taken for a later run's.
-        run, stopped = int(header["run"]), math.isfinite(header["stop_due_s"])
+        run = int(header["run"])
+        fence()  # read in this order, a stop is never taken for a later run's
+        stopped = math.isfinite(header["stop_due_s"])
         for cell in rings.cells_after(number):
             schedule.add(cell, time.perf_counter())
             number = cell.number

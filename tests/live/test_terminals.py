@@ -2,6 +2,7 @@
 
 import random
 import re
+from unicodedata import east_asian_width
 
 import pytest
 
@@ -27,6 +28,19 @@ def test_it_keeps_to_the_colours_that_the_terminal_has(terminal, env, has, lacks
     codes = b" ".join(SGR.findall(window.received))
     assert re.search(has, codes)
     assert not re.search(lacks, codes)
+
+
+@pytest.mark.parametrize("cells", [1, 2])
+def test_a_terminal_that_draws_ambiguous_glyphs_wide_is_sent_none(terminal, cells):
+    def ambiguous():
+        return {glyph for glyph in window.text if east_asian_width(glyph) == "A"}
+
+    window = terminal("--device", "none", size=(140, 40))
+    window.wait_for("q quit")
+    assert "\x1b[2H○\x1b[6n".encode() in window.received
+    window.type(f"\x1b[2;{1 + cells}Rf")
+    window.wait_for("16 motifs")
+    until(lambda: bool(ambiguous()) == (cells == 1), what=ambiguous)
 
 
 def test_sending_only_changes_leaves_the_same_screen_as_a_full_repaint(terminal):

@@ -46,6 +46,15 @@ def test_the_walk_outlives_a_killed_and_a_frozen_server_and_the_sound_returns(
     assert window.wait_for_exit(5) == 0
 
 
+def test_the_sound_moves_with_the_servers_default_sink(sound_server, play):
+    play().wait_for("44.1 kHz")
+    sound_server.pactl("load-module", "module-null-sink", "sink_name=phones", "norewinds=1")
+    recording = sound_server.record("phones")
+    assert not recording.samples().any()
+    sound_server.pactl("set-default-sink", "phones")
+    assert len(heard_s(recording, 2)) >= 2
+
+
 def test_a_server_that_freezes_before_play_is_named_and_the_walk_starts(sound_server, terminal):
     window = terminal()
     window.wait_for("Sound: default.")

@@ -7,7 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from possibles.engine.preferences import preferences_path, read_preferences
-from possibles.engine.studio.ports import PortError, choose, list_ports
+from possibles.engine.studio import ports as module
+from possibles.engine.studio.ports import PortError, Watch, choose, list_ports
 from support.terminal import run
 
 
@@ -36,6 +37,21 @@ STUDIO = ports(
 def test_a_port_answers_to_part_of_its_name(wish, name, system):
     port = choose(STUDIO, wish)
     assert (port.name, port.system) == (name, system)
+
+
+def test_a_windows_port_keeps_its_name_and_stays_open_as_other_gear_comes_and_goes(monkeypatch):
+    """RtMidi's `MidiOutWinMM::getPortName` ends each name with its place in the list."""
+    monkeypatch.setattr(module, "watchdog", lambda _: None)
+    monkeypatch.setattr(module, "tell", lambda _: None)
+    gear = ["Microsoft GS Wavetable Synth", "Boutique 2"]
+    client = SimpleNamespace(get_ports=lambda: [f"{name} {n}" for n, name in enumerate(gear)])
+    port = choose(list_ports({"winmm": client}), "Boutique 2 1")
+    watch = Watch(port, client)
+    gear.insert(1, "Boutique")
+    assert port.name == "Boutique 2" and not watch.has_gone()
+    assert choose(list_ports({"winmm": client}), port.name).listed_as == "Boutique 2 2"
+    gear.pop()
+    assert watch.has_gone()
 
 
 def test_a_name_that_fits_several_ports_or_none_is_refused_with_the_fix():

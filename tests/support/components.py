@@ -90,8 +90,8 @@ class SoundServer:
         """How many programs have the sink open."""
         return len(self.pactl("list", "short", "sink-inputs").splitlines())
 
-    def record(self):
-        return Recording(self)
+    def record(self, sink="sink"):
+        return Recording(self, sink)
 
     def freeze(self):
         self.process.send_signal(signal.SIGSTOP)
@@ -111,11 +111,11 @@ class SoundServer:
 class Recording:
     """What the sink plays from now on."""
 
-    def __init__(self, server):
+    def __init__(self, server, sink):
         self._channels = server.channels
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         shape = f"--format=float32le --rate={server.rate} --channels={server.channels}"
-        command = ["parec", "-d", "sink.monitor", "--latency-msec=30", *shape.split()]
+        command = ["parec", "-d", f"{sink}.monitor", "--latency-msec=30", *shape.split()]
         self._process = subprocess.Popen(command, env=os.environ | server.env, stdout=self._file)
         until(lambda: len(self.samples()))
 

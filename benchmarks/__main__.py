@@ -4,7 +4,7 @@ import platform
 import subprocess
 import sys
 
-ON_SCREEN = ["startup", "keys", "dropouts", "cost", "midi"]
+ON_SCREEN = ["startup", "keys", "dropouts", "cost", "midi", "sync"]
 NAMES = [*ON_SCREEN, "files", "render", "analysis", "kit", "learning", "commands", "soak", "monkey"]
 
 print(platform.platform(), "Python", platform.python_version(), flush=True)

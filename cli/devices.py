@@ -1,4 +1,4 @@
-"""`possibles devices`: where sound and MIDI can go."""
+"""`possibles devices`: where sound and MIDI can go, and where MIDI can come from."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -6,24 +6,25 @@ import click
 
 from .. import printable
 from ..engine.outputs.devices import NO_DEVICE, DeviceError, survey_devices
-from ..engine.studio.ports import PortError, survey_ports
+from ..engine.studio.ports import IN, OUT, PortError, survey_ports
 from . import options
 
 
 @click.command("devices")
 def command() -> None:
-    """List the outputs that there are."""
-    with ThreadPoolExecutor(1) as beside:
-        ports = beside.submit(survey_ports)
+    """List the outputs and inputs that there are."""
+    with ThreadPoolExecutor(2) as beside:
+        surveys = [beside.submit(survey_ports, way) for way in (OUT, IN)]
         _list_sound()
     try:
-        found = ports.result()
+        found = [survey.result() for survey in surveys]
     except PortError as error:
         options.say(f"No MIDI ports: {error}.")
         return
-    click.echo("MIDI (--midi-out):")
-    for port in found:
-        click.echo(f"  {printable(port.name)}  ({port.detail})")
+    for way, ports in zip((OUT, IN), found, strict=True):
+        click.echo(f"MIDI (--midi-{way.port}):")
+        for port in ports:
+            click.echo(f"  {printable(port.name)}  ({port.detail})")
 
 
 def _list_sound() -> None:

@@ -53,7 +53,8 @@ def possibles() -> None:
     \b
     With no command it opens the instrument:
       possibles [SCORE] [--session NAME] [--device NAME|none] [--latency MS]
-                [--midi-out PORT] [--record FILE]
+                [--midi-out PORT] [--midi-in PORT] [--sync midi|link]
+                [--osc [HOST:]PORT] [--record FILE]
     """
 
 

@@ -11,7 +11,7 @@ import click
 
 from .. import printable
 from ..engine import notices
-from ..engine.preferences import LATENCY_MS
+from ..engine.preferences import LATENCY_MS, OSC_FORM, SYNCS, is_osc_address
 from ..engine.score import RANGES, Score
 from ..engine.sessions import find_score
 from ..engine.system import library_messages_to
@@ -79,6 +79,12 @@ def chosen_score(path: Path | None, session: str | None, **overrides: float | No
     return found
 
 
+def _checked_osc(_: click.Context, __: click.Parameter, value: str | None) -> str | None:
+    if value not in (None, "none") and not is_osc_address(value):
+        raise click.BadParameter(f"it must be {OSC_FORM}.")
+    return value
+
+
 def routing(command: Callable[..., None]) -> Callable[..., None]:
     """The flags of a command that makes sound, named as the fields of `Routing`."""
     for option in (
@@ -88,6 +94,18 @@ def routing(command: Callable[..., None]) -> Callable[..., None]:
             metavar="FILE",
             type=click.Path(path_type=Path, readable=False),
             help="Record all that is played, as WAV.",
+        ),
+        click.option(
+            "--osc",
+            metavar="[HOST:]PORT",
+            callback=_checked_osc,
+            help="Take OSC on UDP; the host is 127.0.0.1 unless given.",
+        ),
+        click.option("--sync", type=click.Choice([*SYNCS, "none"]), help="Follow that clock."),
+        click.option(
+            "--midi-in",
+            metavar="PORT",
+            help="Take controllers and clock from a MIDI port, named as for --midi-out.",
         ),
         click.option(
             "--midi-out",

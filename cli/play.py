@@ -4,7 +4,7 @@ import sys
 import threading
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,6 +12,9 @@ from ..engine import notices
 from ..engine.preferences import read_preferences
 from ..engine.system import on_termination
 from . import options
+
+if TYPE_CHECKING:
+    from ..engine.instrument import Instrument
 
 WATCH_S = 0.05
 
@@ -23,7 +26,7 @@ WATCH_S = 0.05
 @options.routing
 def command(path: Path | None, session: str | None, **routing: Any) -> None:
     """Play a score with no screen, until Ctrl+C."""
-    from ..engine.instrument import Command, Instrument
+    from ..engine.instrument import Instrument
     from ..engine.instrument.status import destination
     from ..engine.sessions.read_only import ReadOnlySession
 
@@ -34,7 +37,7 @@ def command(path: Path | None, session: str | None, **routing: Any) -> None:
         options.say("Nothing written: the machine walks an empty tree.")
     on_termination(ended.set)
     with options.sounding(), closing(Instrument(opened, asked, read_preferences())) as instrument:
-        instrument.do(Command("playing", True))
+        _begin(instrument, ended)
         while not (instrument.has_ended or instrument.has_failed or ended.wait(WATCH_S)):
             instrument.tick()
             options.say_notices()
@@ -43,3 +46,15 @@ def command(path: Path | None, session: str | None, **routing: Any) -> None:
                 for line in said.strip().splitlines():
                     options.say(line)
     sys.exit(int(instrument.has_failed or bool(notices.bugs)))
+
+
+def _begin(instrument: "Instrument", ended: threading.Event) -> None:
+    """Play at once, or on a Link session's next bar line, or leave it to a MIDI master."""
+    inputs, output = instrument.rig.inputs, instrument.rig.output
+    if inputs.follower:
+        instrument.prepare()
+        while not (inputs.is_ready and output.state.is_running):
+            if instrument.has_failed or ended.wait(WATCH_S):
+                return
+    if not inputs.expects_start:
+        instrument.play(True)

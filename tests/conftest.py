@@ -10,6 +10,8 @@ from possibles.analysis.kernels import ANALYSIS_KERNELS
 from possibles.engine import notices
 from possibles.engine.machine.compiling import MACHINE_KERNELS
 from support.components import SoundServer
+from support.jack import Jack
+from support.linking import WITHOUT_LINK
 from support.terminal import Terminal
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
@@ -86,6 +88,22 @@ def sound_server(no_speakers, monkeypatch):
         for name, value in server.env.items():
             monkeypatch.setenv(name, value)
         yield server
+
+
+@pytest.fixture
+def jack(no_speakers, monkeypatch):
+    """A private JACK server, which every program that the test starts will find."""
+    with closing(Jack()) as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture(autouse=True)
+def no_link(monkeypatch):
+    """Not even a monkey at the palette may join a session on the real network."""
+    monkeypatch.setitem(sys.modules, "link", None)
+    monkeypatch.setenv("PYTHONPATH", WITHOUT_LINK, prepend=os.pathsep)
 
 
 @pytest.fixture

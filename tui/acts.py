@@ -85,6 +85,7 @@ def _acts() -> Iterator[Act]:
     yield _act("go_home", "Send the machine home", PLAY, "z")
     yield from _steps("bias", "Bias", PLAY, {"": (0.05, "] ["), "_fine": (0.01, "} {")}, "0")
     yield from _steps("bpm", "Tempo", PLAY, {"": (1, ". ,"), "_far": (10, "> <")})
+    yield _act("tap", "Tap tempo", PLAY, "T")
     yield _dialog("grid", "Set the grid", "", "choices.grid", PLAY)
 
     for symbol, key in zip(Symbol, "asdfg", strict=True):
@@ -163,6 +164,10 @@ def _acts() -> Iterator[Act]:
     yield _dialog("save_with_samples", "Save with samples, to a folder", "", "kits.bundle")
     yield _act("take", "Keep the take", OTHER, "r")
     yield _dialog("midi_out", "Choose the MIDI output", "", "outputs.midi_out")
+    yield _dialog("midi_in", "Choose the MIDI input", "", "inputs.midi_in")
+    yield _dialog("sync", "Follow a clock: MIDI or Link", "", "inputs.sync")
+    yield _dialog("learn_control", "Learn a controller's knob or pad", "", "inputs.learn")
+    yield _dialog("osc", "Take OSC", "", "inputs.osc")
     yield _dialog("device", "Choose the sound device", "", "outputs.device")
     yield _dialog("ear_delay", "Delay the trace for a listener", "", "outputs.delay")
     yield _dialog("theme", "Choose a theme", "", "choices.theme")

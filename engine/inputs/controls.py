@@ -1,8 +1,10 @@
 """A controller's knobs, pads and programs: their names in `[controls]`, and their values."""
 
 import re
-from typing import NamedTuple, Self
+from collections.abc import Callable, Hashable, Iterable
+from typing import NamedTuple, Self, TypeVar
 
+Item = TypeVar("Item")
 KINDS = {0xB0: "cc", 0x90: "note", 0xC0: "program"}
 CENTRE, TOP = 64, 127
 NEAR = 1.5 / TOP  # of a range: a knob that comes this close picks the value up
@@ -46,3 +48,12 @@ def picks_up(before: int, position: int, value: float, low: float, high: float) 
     """Whether a knob has passed over the value, as it has whenever it set that value itself."""
     first, last = sorted(spanned(each, low, high) for each in (before, position))
     return first - NEAR * (high - low) <= value <= last + NEAR * (high - low)
+
+
+def latest(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[Item]:
+    """The last of each kind, in the order in which those came."""
+    kept: dict[Hashable, Item] = {}
+    for item in items:
+        kept.pop(kind := key(item), None)
+        kept[kind] = item
+    return list(kept.values())

@@ -6,13 +6,17 @@ from collections.abc import Callable
 
 from ..machine import Machine
 from ..score import RANGES
+from .midi_in import Message
 
 
 class Follower(ABC):
     """Writes the machine's timeline. `play` starts or stops the instrument, and calls us back."""
 
-    def __init__(self, machine: Machine, play: Callable[[bool], object]) -> None:
-        self.offset_s = 0.0  # how much later than the master we sound
+    TEMPO_WORDS: str  # said when a tempo that the player asks for is not the score's to keep
+
+    def __init__(self, machine: Machine, play: Callable[[bool], object], offset_s: float) -> None:
+        self.is_ready = True  # it has had time to find its master
+        self.offset_s = offset_s  # how much later than the master we sound
         self._machine, self._play = machine, play
         self._is_playing = machine.playing  # as the master or the player last asked
         self._fold = 1.0  # our beats to one of the master's
@@ -33,13 +37,16 @@ class Follower(ABC):
     def _on_play(self) -> None:
         """The player has changed `_is_playing`."""
 
+    def hear(self, messages: list[Message]) -> None:  # noqa: B027
+        """Take in what has come on the MIDI input."""
+
     def tick(self) -> None:  # noqa: B027
         """Let time pass."""
 
     def will_play(self, playing: bool) -> None:
-        """Call it before the machine starts or stops."""
+        """Call it before the machine starts, and when it stops."""
         with self._lock:
-            if playing != self._is_playing:
+            if playing != self._is_playing and not self._is_closed:
                 self._is_playing = playing
                 self._on_play()
 

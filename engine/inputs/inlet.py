@@ -1,7 +1,7 @@
 """A port on which a child receives. It hands on batches, so a flood costs the instrument little."""
 
 import time
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from .. import notices
@@ -28,17 +28,8 @@ class Inlet(Connection, Generic[Item]):
                 self._hear(note)
 
 
-def hand_on(batch: list[Item], received: int) -> None:
+def hand_on(batch: list[Item], received: int, least_s: float = 0) -> None:
     """A lone message goes at once. The more there are, the longer the next ones are gathered."""
     if batch:
         tell(batch)
-    time.sleep(min(received * PAUSE_S, LONGEST_PAUSE_S))
-
-
-def latest(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[Item]:
-    """The last of each kind, in the order in which those came."""
-    kept: dict[Hashable, Item] = {}
-    for item in items:
-        kept.pop(kind := key(item), None)
-        kept[kind] = item
-    return list(kept.values())
+    time.sleep(min(max(received * PAUSE_S, least_s), LONGEST_PAUSE_S))

@@ -1,6 +1,5 @@
 """Joins an Ableton Link session: tempo both ways, bar phase, start and stop."""
 
-import threading
 import time
 from collections.abc import Callable
 from typing import Any
@@ -20,15 +19,17 @@ SLACK = 1e-4  # Link rounds a beat to microseconds
 
 
 class Link(Follower):
-    def __init__(self, machine: Machine, play: Callable[[bool], object]) -> None:
-        super().__init__(machine, play)
+    TEMPO_WORDS = "The tempo is the Link session's; the score keeps its own."
+
+    def __init__(self, machine: Machine, play: Callable[[bool], object], offset_s: float) -> None:
+        super().__init__(machine, play, offset_s)
         try:
             import link
         except ImportError as error:
             raise PossiblesError(
                 f"No Link: the link extra is missing; in the checkout, run {INSTALL}."
             ) from error
-        self.settled = threading.Event()  # it has had time to find its peers
+        self.is_ready = False
         self._link: Any = link.Link(machine.bpm)
         self._link.startStopSyncEnabled = True
         self._clock, self._began_s = self._link.clock(), time.perf_counter()
@@ -88,7 +89,7 @@ class Link(Follower):
         if not self._link.enabled and after_s > self._began_s + YOUNG_S:
             self._link.enabled = True
         if self._link.numPeers() or after_s > self._began_s + YOUNG_S + FINDING_S:
-            self.settled.set()
+            self.is_ready = True
         state = self._link.captureAppSessionState()
         if state.isPlaying() != self._session_plays:
             self._session_plays = state.isPlaying()

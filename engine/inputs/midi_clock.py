@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from .. import notices
 from ..machine import Machine
@@ -17,8 +17,10 @@ SLACK, UNSURE_SLACK, RETURN_SLACK = 0.02, 0.2, 0.005
 
 
 class MidiClock(Follower):
-    def __init__(self, machine: Machine, play: Callable[[bool], object]) -> None:
-        super().__init__(machine, play)
+    TEMPO_WORDS = "The MIDI clock sets the tempo; change it at the master."
+
+    def __init__(self, machine: Machine, play: Callable[[bool], object], offset_s: float) -> None:
+        super().__init__(machine, play, offset_s)
         self._fit = ClockFit(machine.bpm)
         self._place: int | None = None  # of the newest clock in the song, if that is known
         self._resume = 0  # the place of the first clock after a Continue
@@ -28,13 +30,10 @@ class MidiClock(Follower):
 
     @property
     def words(self) -> str:
-        if not self._has_clock:
-            return "no MIDI clock"
-        return "MIDI clock" + ", waiting for Start" * (
-            not self._is_rolling and not self._is_playing
-        )
+        is_waiting = not (self._is_playing or (self._is_rolling and self._has_clock))
+        return "no " * (not self._has_clock) + "MIDI clock" + ", waiting for Start" * is_waiting
 
-    def hear(self, messages: Iterable[Message]) -> None:
+    def hear(self, messages: list[Message]) -> None:
         with self._lock:
             if self._is_closed:
                 return

@@ -10,7 +10,8 @@ from .. import notices
 from ..children import Child, ending, tell
 from ..preferences import osc_address
 from ..studio.ports import PortError
-from .inlet import MOST_IN_BATCH, Inlet, hand_on, latest
+from .controls import latest
+from .inlet import MOST_IN_BATCH, Inlet, hand_on
 
 BUNDLE, BUNDLE_HEAD = b"#bundle\0", 16
 MOST_BYTES, LONGEST_ADDRESS, DEEPEST = 65_536, 80, 8

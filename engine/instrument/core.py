@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from .. import notices, threads
+from ..inputs.tapping import Tapper
 from ..kit.kit import Kit, displaced, kit_of, labels
 from ..machine import Deck
 from ..preferences import Preferences
@@ -37,6 +38,7 @@ class Core:
         self.has_ended = False  # it has been told to quit, or has played its bars
         self._message: tuple[str, float] = "", 0.0
         self._homed_at_cell = 0
+        self._tapper = Tapper()
         self._left: dict[str, Editor] = {}  # by session, oldest first
         notices.say(*session.notices)
 
@@ -92,7 +94,7 @@ class Core:
     def get(self, name: str, symbol: int | None = None, layer: int | None = None) -> Any:
         """A setting as it is heard. After a switch the tempo may not be the session's own."""
         if name == "bpm":
-            return self.machine.bpm
+            return round(self.machine.bpm, 1) if self.rig.inputs.follower else self.machine.bpm
         if name == "bias" and layer is not None:
             return self.settings.bias_of(layer)
         return self.settings.get(name, symbol, self._layer_for(name, symbol, layer))
@@ -106,6 +108,14 @@ class Core:
         *,
         is_edit: bool = False,
     ) -> None:
+        follower = self.rig.inputs.follower
+        if (
+            name == "bpm"
+            and follower
+            and not follower.set_tempo(self.settings.set(name, value).bpm)
+        ):
+            self.say(follower.TEMPO_WORDS)
+            return
         editor, layer = self.editor, self._layer_for(name, symbol, layer)
         track = None if layer is None else editor.tracks[layer]
         (editor.edit if is_edit else editor.set)(name, value, symbol, track)
@@ -117,6 +127,12 @@ class Core:
             self.editor.point(leaf)
         else:
             self.say("No whole phrase of this layer has been heard yet.")
+
+    def tap(self) -> None:
+        if bpm := self._tapper.tap(time.perf_counter()):
+            self.set("bpm", bpm)
+        else:
+            self.say("Tap again, on the beat.")
 
     def keep_take(self) -> None:
         self.say(self.rig.takes.keep())

@@ -6,6 +6,7 @@ from collections import deque
 from functools import partial
 
 from .. import notices
+from ..inputs.inputs import Listener
 from ..outputs.output import Phase
 from ..preferences import Preferences
 from ..sessions import Session
@@ -13,6 +14,7 @@ from ..tree.hand import EditError
 from .commands import COMMANDS, SWITCH, Command
 from .core import Core
 from .question import Asker, Question
+from .remote import Remote
 from .rig import Routing
 
 IDLE_S = 0.25
@@ -32,6 +34,8 @@ class Instrument(Core):
         self.editor.settle()
         self._posted: deque[Command] = deque(maxlen=MOST_POSTED)
         self._closing, self._is_closed = threading.Lock(), False
+        self.remote = remote = Remote(self, self.post)
+        self.rig.inputs.open(Listener(remote.hear_midi, remote.hear_osc, remote.play))
 
     @property
     def question(self) -> Question | None:
@@ -57,10 +61,11 @@ class Instrument(Core):
 
     def prepare(self) -> None:
         """Get ready to sound, in the background. Play would, too."""
-        self.rig.output.prepare()
+        self.rig.prepare()
 
     def stop(self) -> None:
-        """Fall silent, from any thread."""
+        """Fall silent for good, from any thread. Link's peers play on."""
+        self.rig.inputs.close()
         self.play(False)
 
     def do(self, command: Command | None, now_s: float | None = None) -> None:
@@ -68,6 +73,7 @@ class Instrument(Core):
         now_s = now_s or time.monotonic()
         self._asker.interrupt(command.name if command else "", now_s)
         self.say("")
+        self.remote.learning = None
         awaiting, self.awaiting = self.awaiting, ""
         if command and awaiting and command.name == "write":
             self._run(command._replace(name=awaiting))
@@ -114,6 +120,8 @@ class Instrument(Core):
             self.has_ended |= heard_s > last.due_s + max(TAIL_S, last.length_s)
         while self.deck.notices:
             notices.say(self.deck.notices.pop(0))
+        if follower := self.rig.inputs.follower:
+            follower.tick()
         self.figures.follow(self.score)
         self.sound.follow(self.score)
         self.machine.tidy()
@@ -125,7 +133,7 @@ class Instrument(Core):
             if self._is_closed:
                 return
             self._is_closed = True
-            self.rig.stop()
+            self.stop()
             try:
                 self.session.close()
             finally:

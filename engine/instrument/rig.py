@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import notices, threads
+from ..inputs.inputs import CHOICES, Inputs
 from ..machine import Deck, Machine
 from ..outputs.devices import NO_DEVICE
 from ..outputs.output import Output
@@ -32,6 +33,9 @@ class Routing:
     device: str | None = None
     latency_ms: float | None = None
     midi_out: str | None = None
+    midi_in: str | None = None
+    sync: str | None = None
+    osc: str | None = None
     record: Path | None = None
     force: bool = False  # the recording may replace a file
     bars: int | None = None  # play this many, and end
@@ -50,6 +54,8 @@ class Rig:
             self.machine = Machine(deck, rings=self.tap.rings, memory_s=MEMORY_S)
             if self.last_cell:
                 self.machine.end_after(self.last_cell)
+            asked = {name: getattr(routing, name) or getattr(preferences, name) for name in CHOICES}
+            self.inputs = Inputs(self.machine, asked, preferences.sync_offset_ms)
             self._config = threads.Worker("saving config.toml")
             parts.callback(lambda: wait([self._config.close()], CLOSING_S))
             self.takes = Takes(self.machine, preferences.takes_folder)
@@ -68,11 +74,16 @@ class Rig:
                 self.recorder = Recorder(self.machine, routing.record, force=routing.force)
             self._parts = parts.pop_all()
 
+    def prepare(self) -> None:
+        """Under a master the device runs before Play, so that it is in time for the first beat."""
+        (self.output.start if self.inputs.follower else self.output.prepare)()
+
     def play(self) -> None:
         midi = self.midi
         if midi and self.output.is_started:
             midi.settled.wait(MIDI_CHANGING_S)
         self._tell_midi(playing=True)
+        self.inputs.will_play(True)
         self.machine.playing = True
         if midi and not midi.settled.is_set():
             self.output.prepare()
@@ -83,6 +94,7 @@ class Rig:
 
     def stop(self) -> None:
         self.machine.playing = False
+        self.inputs.will_play(False)
         self._tell_midi(playing=False)
 
     def prefer(self, name: str, value: Any) -> None:
@@ -95,6 +107,11 @@ class Rig:
             self._choose_midi(value)
         elif name == "midi_offset_ms":
             self._check_offset()
+        elif name == "sync_offset_ms":
+            self.inputs.set_offset(self.preferences.sync_offset_ms)
+        elif name in CHOICES:
+            self.inputs.choose(name, value)
+            self.prepare()
         self._tell_midi(playing=self.machine.playing)
 
     def close(self) -> None:

@@ -51,6 +51,8 @@ def status(core: Core, play: str) -> Status:
         return Status(
             State.WARMING, "Starting: the machine will play as soon as it is ready.", True
         )
+    if core.machine.timeline.is_anchored and core.machine.beat_at(0) is None:
+        return Status(State.WARMING, "Waiting: the machine comes in on the next bar line.")
     if not motifs:
         return Status(State.NOTHING_WRITTEN, "Nothing written: the machine walks an empty tree.")
     struck = [
@@ -76,6 +78,7 @@ def destination(core: Core, columns: int | None = None) -> Destination:
     text, is_heard, command = _sound(rig, columns)
     if midi and midi.settled.is_set():
         text += f" MIDI: {midi.port or 'no port'}."
+    text = f"{text} {rig.inputs.words}".rstrip()
     if rig.recorder and rig.recorder.is_recording:
         text += f" Recording {rig.recorder.path.name}."
     return Destination(text.strip(), is_heard or bool(midi and midi.port), command)

@@ -100,8 +100,7 @@ class Machine:
         header = self.rings.header
         for cell in self.rings.cells_after(max(int(header["cells"]) - 1, 0)):
             if self.playing and cell.run == header["run"] and header["stop_due_s"] == math.inf:
-                cells = cell.bar * cell.cells_per_bar + cell.slot
-                return (cells + (time_s - cell.due_s) / cell.length_s) / cell.cells_per_beat
+                return (cell.place + (time_s - cell.due_s) / cell.length_s) / cell.cells_per_beat
         return None
 
     @property

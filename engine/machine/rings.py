@@ -54,6 +54,11 @@ class Cell(NamedTuple):
     layers: tuple[Said, ...]  # in the score's order
 
     @property
+    def place(self) -> int:
+        """In cells from the top of the count."""
+        return self.bar * self.cells_per_bar + self.slot
+
+    @property
     def length_s(self) -> float:
         return 60 / self.bpm / self.cells_per_beat
 

@@ -10,7 +10,7 @@ from .layout import DECK, PLAN, SEATS
 
 # Within these the machine hurries or waits, and speaks every cell. Beyond them it jumps.
 BEHIND_BEATS, AHEAD_BEATS = 1, 2
-SHORTEST_CELL = 0.5  # as a share of its length, so that catching up makes no clump
+SHORTEST_CELL = 0.6  # as a share of its length, so that catching up makes no clump
 HAIR = 1e-6
 
 
@@ -28,7 +28,7 @@ def keep_time(machine: Any, header: Any, timeline: Any) -> None:
 
     is_fresh = timeline.starts != machine.starts_done
     if is_fresh:  # where a master loops, the cell that was made ahead stands for the first
-        machine.starts_done, cell = timeline.starts, first + (abs(spoken - first) < SHORTEST_CELL)
+        machine.starts_done, cell = timeline.starts, first + (abs(spoken - first) < 0.5)
     if not -BEHIND_BEATS * per_beat < cell - now < AHEAD_BEATS * per_beat:
         cell = max(math.ceil(now), first)
     goes_home = is_fresh and first == 0

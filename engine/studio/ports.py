@@ -35,9 +35,10 @@ class Way(NamedTuple):
     client_class: str
     client: str  # its name, and its virtual port's
     port: str
+    queue: tuple[int, ...] = ()  # how many messages may wait for us
 
 
-OUT, IN = Way("MidiOut", "possibles", "out"), Way("MidiIn", "possibles-in", "in")
+OUT, IN = Way("MidiOut", "possibles", "out"), Way("MidiIn", "possibles-in", "in", (8192,))
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def connected(way: Way = OUT) -> Iterator[dict[str, Any]]:
         clients = {}
         for api in (api for api in apis if library.get_api_name(api) != DUMMY):
             with suppress(Exception):  # the bindings share no error class
-                client = getattr(library, way.client_class)(api, way.client)
+                client = getattr(library, way.client_class)(api, way.client, *way.queue)
                 stack.callback(client.delete)  # JACK stumbles over a client that just vanishes
                 client.get_ports()
                 clients[library.get_api_name(api)] = client

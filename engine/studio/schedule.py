@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from ..machine import Cell
 from ..midi.notes import DRUM_CHANNEL, NOTE_OFF, NOTE_ON
 from ..preferences import Preferences
+from .stretch import grid_of
 
 CLOCK, START, CONTINUE, STOP = b"\xf8", b"\xfa", b"\xfb", b"\xfc"
 SONG_POSITION = 0xF2
@@ -53,6 +54,7 @@ class Schedule:
         self._send = send
         self._events: deque[Event] = deque()
         self._last: Cell | None = None  # the newest cell of a run whose Stop is not planned yet
+        self._planned: Cell | None = None  # the newest of any run
         self._knows_place = False  # whether the gear has had every clock since it was placed
         self._rolling = False  # whether it has had a Start or Continue since its last Stop
         self._owed: set[bytes] = set()  # note-offs
@@ -77,7 +79,7 @@ class Schedule:
         clocks = CLOCKS_PER_BEAT // cell.cells_per_beat
         events = [Event(time_s + cell.length_s * n / clocks, CLOCK) for n in range(clocks)]
         self._events += sorted(events + self._notes(cell, time_s), key=lambda event: event.time_s)
-        self._last = cell
+        self._last = self._planned = cell
         if cell.number == self.settings.last_cell:
             self.end_run(cell.run)
 
@@ -104,8 +106,9 @@ class Schedule:
 
     def _begin(self, cell: Cell, time_s: float, now_s: float) -> bool:
         """Set the gear going, unless it needs a place and this is past, or between sixteenths."""
-        count = cell.bar * cell.cells_per_bar + cell.slot
-        clocks = count * CLOCKS_PER_BEAT // cell.cells_per_beat
+        if (before := self._planned) and grid_of(before) == grid_of(cell):
+            self._knows_place &= cell.place == before.place + 1  # or else a master has jumped
+        clocks = cell.place * CLOCKS_PER_BEAT // cell.cells_per_beat
         if clocks and not self._knows_place:
             sixteenths, over = divmod(clocks, CLOCKS_PER_SIXTEENTH)
             if over or now_s > max(time_s, cell.due_s) + JOINING_S:

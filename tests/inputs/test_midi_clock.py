@@ -32,7 +32,7 @@ class Band:
         self.offline = Offline(tree_of(PHRASE), playing=False, cells_per_beat=4, cells_per_bar=16)
         self.machine, self.jitter_s = self.offline.machine, 0.0
         self.offline.ticket.grant(self.machine, LATENCY_S)
-        self.clock = MidiClock(self.machine, self.play)
+        self.clock = MidiClock(self.machine, self.play, 0)
         self.now_s, self.clocks_s, self._frames = 0.0, [], 0
         self._random = np.random.default_rng(5)
         monkeypatch.setattr(time, "perf_counter", lambda: self.now_s)
@@ -71,7 +71,7 @@ class Band:
 
 
 def places(cells):
-    return [cell.bar * 16 + cell.slot for cell in cells]
+    return [cell.place for cell in cells]
 
 
 def is_on_the_phrase(cells):
@@ -188,7 +188,7 @@ def test_a_tempo_out_of_range_is_followed_at_a_power_of_two(band, bpm, ours):
     band.run(bpm, 8 * bpm / ours)
     assert band.machine.bpm == pytest.approx(ours, rel=0.002)
     for cell in band.offline.cells()[-9:-1]:
-        true_s = band.clocks_s[round(places([cell])[0] * 6 * bpm / ours)]
+        true_s = band.clocks_s[round(cell.place * 6 * bpm / ours)]
         assert cell.due_s == pytest.approx(true_s, abs=0.001)
 
 

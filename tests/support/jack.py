@@ -19,7 +19,8 @@ CLOCK, START, CONTINUE, STOP = (0xF8,), (0xFA,), (0xFB,), (0xFC,)
 class Jack:
     """Programs reach it with `env` in their environment."""
 
-    def __init__(self):
+    def __init__(self, period=512, *, real_time=False):
+        self._flags = f"{'-R' if real_time else '-r'} -S -t 2000 -d dummy -r 48000 -p {period}"
         need("jackd", "jackd2")
         pytest.importorskip("rtmidi", reason="needs python-rtmidi; pip install python-rtmidi")
         self.name = f"possibles-{secrets.token_hex(4)}"
@@ -33,7 +34,7 @@ class Jack:
 
     def start(self):
         # Synchronous, so that a busy machine makes a period late instead of losing its messages.
-        command = f"jackd -n {self.name} -r -S -t 2000 -d dummy -r 48000 -p 512"
+        command = f"jackd -n {self.name} {self._flags}"
         quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
         self.process = subprocess.Popen(command.split(), env=os.environ | self.env, **quiet)
         until(lambda: "system:" in self.run("jack_lsp"))

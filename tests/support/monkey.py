@@ -6,10 +6,11 @@ import time
 from .terminal import KEYS
 
 # Not those that quit, though stray bytes in an escape sequence may still spell them.
-QUITS = b"q\x03\x11"
+# Nor a colon, with which it could name a host for OSC.
+QUITS = b"q\x03\x11:"
 NAMED = [key for key in KEYS.values() if key.encode() not in (b"\x03", b"\x11")]
 NAMED += ["\x1b[5~", "\x1b[6~", "\x1b[3~", "\x1b[F", "\x1b[Z", "\x1b[1;2A", "\x1b[1;2B"]
-LETTERS = [chr(code) for code in range(33, 127) if chr(code) != "q"] + list("фЫé鼓")
+LETTERS = [chr(code) for code in range(33, 127) if code not in QUITS] + list("фЫé鼓")
 OPENERS = ["b", "?", "i", "\x0f", "\x13", "\x10", "\x10gr\r", "\x10theme\r", "\x10delay\r", "\x1b"]
 ODD = [
     "\x1b[1114112u",

@@ -26,12 +26,12 @@ def device(app: BaseApp) -> None:
         named |= {d.name: f"{d.system}, {d.rate / 1000:g} kHz" for d in devices}
         named |= {NO_DEVICE: "no sound here"}
         choices = [
-            _preference(app, "device", name, name or "The system's default", detail, now)
+            preference(app, "device", name, name or "The system's default", detail, now)
             for name, detail in named.items()
         ]
         Picker("Sound device", partial(matching, choices)).open()
 
-    _survey(app, "sound devices", survey_devices, show)
+    survey(app, "sound devices", survey_devices, show)
 
 
 def delay(app: BaseApp) -> None:
@@ -60,7 +60,7 @@ def midi_out(app: BaseApp) -> None:
         _, now = output_names(app.instrument)
         named = {None: "no MIDI out"} | {port.name: port.detail for port in ports}
         none, *choices = [
-            _preference(app, "midi_out", name, name or NO_DEVICE, detail, now)
+            preference(app, "midi_out", name, name or NO_DEVICE, detail, now)
             for name, detail in named.items()
         ]
 
@@ -69,7 +69,7 @@ def midi_out(app: BaseApp) -> None:
 
         Picker("MIDI out", offer, 'A port, or a setting such as "channel 3"').open()
 
-    _survey(app, "MIDI ports", survey_ports, show)
+    survey(app, "MIDI ports", survey_ports, show)
 
 
 def _midi_settings(app: BaseApp, text: str) -> Iterator[Choice]:
@@ -94,19 +94,19 @@ def _midi_settings(app: BaseApp, text: str) -> Iterator[Choice]:
             yield Choice(name, f"{value}; type a number from {low} to {high}", None, f"{name} ")
 
 
-def _preference(
+def preference(
     app: BaseApp, name: str, value: str | None, label: str, detail: str, now: str | None
 ) -> Choice:
     detail += " (now)" * (value == now)
     return Choice(label, detail.strip(), partial(app.do, "prefer", (name, value)))
 
 
-def _survey(
-    app: BaseApp, what: str, survey: Callable[[], list[Any]], show: Callable[[list[Any]], None]
+def survey(
+    app: BaseApp, what: str, find: Callable[[], list[Any]], show: Callable[[list[Any]], None]
 ) -> None:
     def look() -> list[Any]:
         try:
-            return survey()
+            return find()
         except PossiblesError as error:
             notices.say(f"No {what}: {error}.")
             return []

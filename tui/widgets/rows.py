@@ -108,7 +108,9 @@ def paint(
         elif node != ROOT and depth in at.depths:
             on = "cursor" if node == finger else "ring" if node == ring else on
             pen.pad(at.x(depth))
-            pen.put(face.glyph, "text" if on == "ring" else face.hue, MUTED if layer.mute else 1, on)
+            pen.put(
+                face.glyph, "text" if on == "ring" else face.hue, MUTED if layer.mute else 1, on
+            )
     if at.by_runs and row.depth + len(row.nodes) > at.depths.stop:
         pen.pad(at.x(at.depths.stop) - 1)
         pen.put("›", strength=SOFT)

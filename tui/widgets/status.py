@@ -70,6 +70,8 @@ class StatusLines(Canvas):
             looks = zip(WRITES.split(), faces(instrument.editor.layer), strict=True)
             keys = ", ".join(f"{key(act)} {its.glyph}" for act, its in looks)
             return f"{COMMANDS[instrument.awaiting].awaits}: {keys}; or esc.", "finger"
+        if address := instrument.remote.learning:
+            return f"Move the knob or pad that is to send {address}. Any key cancels.", "finger"
         if cued := instrument.cued:
             title = clipped(printable(cued.title), 40)
             return f"Cued: {title} starts at the next bar line.", "good"

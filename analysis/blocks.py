@@ -72,7 +72,7 @@ class Framer:
 
     def feed(self, block: Samples, start: int) -> tuple[Samples, int]:
         """A run of samples, and how many new frames begin in it, `hop` apart from its start."""
-        run = np.concatenate([self._rest, within(block, start, self._span)], dtype=float)
+        run = np.concatenate([self._rest, within(block, start, self._span)], dtype=np.float32)
         count = max(0, (len(run) - self._size) // self._hop + 1)
         self._rest = run[count * self._hop :]
         return run, count

@@ -9,7 +9,7 @@ from .blocks import within
 from .kernels import EPSILON, FLATNESS, FLUX, ROLLOFF
 from .report import SPECTRUM_EDGES_HZ, SPECTRUM_FLOOR_DB, Descriptors
 from .stimulus import Samples, Stimulus
-from .tracks import BINS, FRAME, WINDOW, CentroidTrack, LevelTrack, SpectralTrack
+from .tracks import BINS, FRAME, WINDOW, LevelTrack, MotionTrack, SpectralTrack
 
 LOWEST_PITCH_HZ = 20.0
 BASS_HZ = 250.0
@@ -30,7 +30,8 @@ class Describer:
         self._rate, self._stimulus, self._frames, self._mean = rate, stimulus, frames, mean
         held = stimulus.held
         self._spectral = SpectralTrack(frames)
-        self._motion = CentroidTrack(motion.HOP, held if motion.can_move(held, rate) else range(0))
+        moving = held if motion.can_move(held, rate) else range(0)
+        self._motion = MotionTrack(motion.HOP, moving, self._spectral)
         self._attack = LevelTrack(
             int(ATTACK_WINDOW_S * rate), int(ATTACK_HOP_S * rate), stimulus.attack
         )
@@ -43,8 +44,9 @@ class Describer:
 
     def feed(self, block: Samples) -> None:
         """Add the next float64 samples; at least one."""
+        narrow = block.astype(np.float32)
         for track in (self._spectral, self._motion, self._attack):
-            track.feed(block, self.fed)
+            track.feed(narrow, self.fed)
         for span in self._energies:
             part = within(block, self.fed, span)
             self._energies[span] += float(np.einsum("i,i", part, part))

@@ -12,7 +12,7 @@ from .stimulus import Samples
 
 ANALYSIS_KERNELS = Family(__name__, [Path(__file__)])
 kernel = ANALYSIS_KERNELS.kernel
-ROW, SPECTRA = (np.float64, 1), (np.complex64, 2)
+ROW, NARROW_ROW, SPECTRA = (np.float64, 1), (np.float32, 1), (np.complex64, 2)
 
 EPSILON = 1e-12
 FLATNESS_EPSILON = 1e-20
@@ -28,7 +28,7 @@ ROLLOFF, FLATNESS, FLUX = range(3)
 
 
 # Allowed to reorder these sums, the compiler makes the chain four times as long.
-@kernel(ROW, ROW, ROW, int, int, ROW, fastmath={"contract"})
+@kernel(NARROW_ROW, ROW, ROW, int, int, ROW, fastmath={"contract"})
 def k_weight(
     signal: Samples, taps: Samples, state: Samples, filled: int, hop: int, energies: Samples
 ) -> None:
@@ -43,7 +43,8 @@ def k_weight(
                 sounding |= part[i] != 0
             if not sounding:  # as is most of a short one-shot's phrase
                 continue
-        for x in part:
+        for narrow in part:
+            x = np.float64(narrow)
             # The newest output comes last, so a sample waits for one multiply-add and no more.
             u = DENORMAL_GUARD + b0 * x + b1 * x1 + b2 * x2 - a2 * u2 - a1 * u1
             y = DENORMAL_GUARD + u2 - 2 * u1 + u - c2 * y2 - c1 * y1
@@ -72,18 +73,18 @@ def raise_peak(runs: Samples, taps: Samples, peak: Samples) -> None:
                 peak[0] = max(peak[0], np.int32(top).view(np.float32))
 
 
-@kernel(ROW, int, int, ROW)
+@kernel(NARROW_ROW, int, int, ROW)
 def frame_levels(run: Samples, size: int, hop: int, levels: Samples) -> None:
     """The unwindowed RMS of each frame."""
     for k in range(len(levels)):
         frame = run[k * hop : k * hop + size]
-        energy = 0.0
+        energy = np.float32(0)
         for i in range(len(frame)):
             energy += frame[i] * frame[i]
         levels[k] = math.sqrt(energy / size)
 
 
-@kernel(ROW, (np.int64, 1), ROW, (np.float32, 2))
+@kernel(NARROW_ROW, (np.int64, 1), NARROW_ROW, (np.float32, 2))
 def window_frames(run: Samples, starts: NDArray[np.intp], window: Samples, frames: Samples) -> None:
     """Fill each row of `frames` with the windowed samples from its start."""
     for k in range(len(starts)):

@@ -73,7 +73,8 @@ class Integrator:
         whole, filled = divmod(self._filled + block.shape[1], self._hop)
         energies = np.zeros((len(block), whole + 1))
         for channel, state, row in zip(block, self._states, energies, strict=True):
-            signal = np.ascontiguousarray(channel, float)
+            with np.errstate(over="ignore"):  # a broken signal is for the gate to report
+                signal = np.ascontiguousarray(channel, np.float32)
             k_weight(signal, self._taps, state, self._filled, self._hop, row)
         first, *rest = np.einsum("c,ch", weights, energies).tolist()
         self._energies[-1] += first

@@ -28,8 +28,8 @@ def mend(table: Samples, rate: float) -> Samples:
 
 def without_offset(table: Samples) -> Samples:
     """Less what each channel settles on. Its plain mean would count a kick's first swing."""
-    sounding = np.asarray(table.any(axis=0))  # an editor pads with true zeros, whatever the offset
-    start, stop = int(sounding.argmax()), len(sounding) - int(sounding[::-1].argmax())
+    sounding = np.asarray((table != 0).any(axis=0))  # an editor pads with zeros, not the offset
+    start, stop = int(sounding.argmax()), sounding.tobytes().rfind(1) + 1
     if not (eighth := (stop - start) // 8):
         return table
     late = table[:, stop - 4 * eighth : stop].reshape(len(table), 4, eighth).mean(axis=2)

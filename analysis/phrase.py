@@ -40,17 +40,33 @@ def play_phrase(table: Samples, rate: float) -> Samples:
     C4 is the one-shot as it is, and other notes play it faster or slower. The result is float32,
     of shape (channels, PHRASE_FRAMES), at PHRASE_RATE.
     """
+    return lay_out(play_notes(table, rate))
+
+
+def play_notes(table: Samples, rate: float) -> list[Samples]:
+    """Each note of the phrase for as long as it sounds, which for a drum is little of its time."""
+    notes = []
     with np.errstate(all="ignore"):  # a broken one-shot is for the gate to report
         heard = np.atleast_2d(table)[:, : math.ceil(HEARD_S * rate)].astype(np.float32)
         voice = _resample(heard, rate)
-        phrase = np.zeros((len(voice), PHRASE_FRAMES), np.float32)
-        for (pitches, _, _), onset, length in zip(NOTES, _ONSETS, _LENGTHS, strict=True):
-            note = phrase[:, onset : onset + length]
-            for semitones in pitches:
-                speed = 2 ** (semitones / 12)
-                sound = _resample(voice[:, : math.ceil(length * speed)], PHRASE_RATE * speed)
-                note[:, : sound.shape[1]] += sound[:, :length]
-            note[:, -len(_CHOKE) :] *= _CHOKE
+        for (pitches, _, _), length in zip(NOTES, _LENGTHS, strict=True):
+            sounds = [
+                _resample(voice[:, : math.ceil(length * speed)], PHRASE_RATE * speed)[:, :length]
+                for speed in (2 ** (semitones / 12) for semitones in pitches)
+            ]
+            note = np.zeros((len(voice), max(sound.shape[1] for sound in sounds)), np.float32)
+            for sound in sounds:
+                note[:, : sound.shape[1]] += sound
+            choked = note[:, length - len(_CHOKE) :]
+            choked *= _CHOKE[: choked.shape[1]]
+            notes.append(note)
+    return notes
+
+
+def lay_out(notes: list[Samples]) -> Samples:
+    phrase = np.zeros((len(notes[0]), PHRASE_FRAMES), np.float32)
+    for note, onset in zip(notes, _ONSETS, strict=True):
+        phrase[:, onset : onset + note.shape[1]] = note
     return phrase
 
 

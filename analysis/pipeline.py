@@ -10,10 +10,18 @@ import numpy as np
 from .audio import AudioFile, OneShot, read_one_shot
 from .blocks import AudioError, Source, find_onset, split, within
 from .descriptors import Describer
-from .loudness import Integrator, integrated_lufs, normalising_gain
+from .loudness import HOP_S, HOPS_PER_BLOCK, Integrator, integrated_lufs, normalising_gain
 from .meter import UNDER_THE_GATE
 from .peak import TruePeak
-from .phrase import PHRASE, PHRASE_RATE, hidden_fault, play_phrase
+from .phrase import (
+    PHRASE,
+    PHRASE_FRAMES,
+    PHRASE_RATE,
+    hidden_fault,
+    lay_out,
+    play_notes,
+    play_phrase,
+)
 from .report import LoudnessReport, Report
 from .stimulus import Samples, Stimulus
 from .timbre import LISTENED_S, hear
@@ -63,9 +71,16 @@ def gate_voice(shot: OneShot) -> Report:
     """A one-shot's verdict on the standard phrase, and no more."""
     if fault := hidden_fault(shot.whole):
         return _quarantined(PHRASE.tag, fault)
-    tally = Tally()
-    mono = tally.feed(play_phrase(shot.table, shot.rate))
-    verdict = _gated(tally, PHRASE.voices, integrated_lufs(mono, PHRASE_RATE))
+    tally, notes = Tally(), play_notes(shot.table, shot.rate)
+    tally.feed(np.concatenate(notes, axis=1))
+    tally.frames = PHRASE_FRAMES  # the silence between the notes adds to no sum
+    # The gate asks only whether any block is loud enough, and the first nearly always is.
+    first_block = notes[0][:, : round(HOPS_PER_BLOCK * HOP_S * PHRASE_RATE)]
+    with np.errstate(all="ignore"):
+        lufs = integrated_lufs(mix_down(first_block), PHRASE_RATE)
+        if lufs is None:
+            lufs = integrated_lufs(mix_down(lay_out(notes)), PHRASE_RATE)
+    verdict = _gated(tally, PHRASE.voices, lufs)
     caution = PARTLY_OUT_OF_PHASE if tally.cancels else ""
     return Report(PHRASE.tag, verdict.quarantine, verdict.detail or caution)
 

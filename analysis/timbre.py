@@ -25,6 +25,7 @@ PITCH_FRAME = 8192
 LOWEST_PITCH_HZ = 25
 PITCHED_SHARE = 0.25  # of the energy, in one partial
 BASS_HZ = 250
+PUNCH_S = 0.03
 
 # In bins: half octaves from 43 Hz to 10 kHz, and the octaves of those from 500 Hz up.
 _EDGES = np.array([2, 3, 4, 6, 8, 11, 16, 23, 32, 45, 64, 91, 128, 181, 256, 362, 464])
@@ -65,15 +66,18 @@ def hear(mono: Samples, rate: float) -> Timbre:
     bands = np.add.reduceat(spectra[:3], _BANDS, axis=1)
     centres = np.einsum("sb,b", spectra, np.log2(_HZ))
     entropies = -np.einsum("sb,sb->s", spectra, np.log2(spectra))
-    spent = np.cumsum(np.square(sound), dtype=float)
-    treble_spent = np.cumsum(np.square(np.diff(sound, prepend=0)), dtype=float)
+    treble = np.empty_like(sound)
+    treble[0] = sound[0]
+    np.subtract(sound[1:], sound[:-1], out=treble[1:])
+    first = sound[: int(PUNCH_S * RATE)]
+    spent = _spent(sound)
     profile = [
         bands[0] ** 0.5,
         bands[1] ** 0.25,
         np.multiply(
-            (0.15, 0.15, 0.15, 0.15, 0.25), _times(spent, 0.003, 0.1, 0.25, 0.5, 0.9, 0.99)
+            (0.15, 0.15, 0.15, 0.15, 0.25), _times(sound, spent, 0.003, 0.1, 0.25, 0.5, 0.9, 0.99)
         ),
-        0.2 * _times(treble_spent, 0.001, 0.1, 0.25, 0.5, 0.9),
+        0.2 * _times(treble, _spent(treble), 0.001, 0.1, 0.25, 0.5, 0.9),
         _flatness(whole),
         bands[2] ** 0.25,
         0.15 * centres,
@@ -86,20 +90,24 @@ def hear(mono: Samples, rate: float) -> Timbre:
         centre_hz=float(2 ** ((centres[0] + centres[3]) / 2)),
         spread_hz=float(2 ** ((entropies[0] + entropies[3]) / 2) * RATE / FRAME),
         bass=float(whole[_HZ < BASS_HZ].sum()),
-        punch=float(spent[: int(0.03 * RATE)][-1] / spent[-1]),
+        punch=min(float(np.square(first).sum(dtype=float) / spent[-1]), 1.0),
         profile=tuple(np.concatenate(profile).round(3).tolist()),
     )
 
 
 def _audible(mono: Samples, rate: float) -> tuple[Samples, float]:
     """The sound at RATE from its onset until it has died away, and its length."""
-    listened = without_offset(mono[np.newaxis, : int(LISTENED_S * rate)].astype(np.float32))[0]
+    listened = without_offset(
+        mono[np.newaxis, : int(LISTENED_S * rate)].astype(np.float32, copy=False)
+    )[0]
     quiet = np.zeros(int(rate * LEVEL_STEPS * STEP / RATE), np.float32)
     sound = soxr.resample(np.concatenate([quiet, listened, quiet, quiet]), rate, RATE)
     size = np.abs(sound)
-    onset = max(0, int(np.argmax(size >= ONSET_SHARE * size.max())) - STEP // 2)
+    peak = size.max()
+    onset = max(0, int(np.argmax(size >= ONSET_SHARE * peak)) - STEP // 2)
     steps = (len(sound) - onset) // STEP
-    rows = sound[onset : onset + steps * STEP].reshape(steps, STEP) / (size.max() or 1)
+    rows = sound[onset : onset + steps * STEP].reshape(steps, STEP)
+    rows /= peak or 1
     levels = np.convolve(np.einsum("sf,sf->s", rows, rows), np.ones(LEVEL_STEPS))
     length, end = (
         max(1, np.flatnonzero(levels >= levels.max() * 10 ** (db / 10))[-1] - LEVEL_STEPS // 2)
@@ -127,9 +135,19 @@ def _shares(power: Samples) -> Samples:
     return floored
 
 
-def _times(spent: Samples, least_s: float, *shares: float) -> Samples:
-    """When each share of the energy has been spent, in octaves of time."""
-    times: Samples = np.log2(spent.searchsorted(np.multiply(shares, spent[-1])) / RATE + least_s)
+def _spent(sound: Samples) -> Samples:
+    """The energy before each step, and then all of it."""
+    rows = sound.reshape(-1, STEP)
+    return np.concatenate([[0], np.einsum("sf,sf->s", rows, rows).cumsum(dtype=float)])
+
+
+def _times(sound: Samples, spent: Samples, least_s: float, *shares: float) -> Samples:
+    """When each share of the energy has been spent, in octaves of time, to the frame."""
+    energies = np.multiply(shares, spent[-1])
+    steps = spent[1:].searchsorted(energies)
+    within = np.square(sound.reshape(-1, STEP)[steps]).cumsum(axis=1, dtype=float)
+    frames = STEP * steps + (within < (energies - spent[steps])[:, np.newaxis]).sum(axis=1)
+    times: Samples = np.log2(frames / RATE + least_s)
     return times
 
 

@@ -17,7 +17,7 @@ WINDOW = np.hanning(FRAME + 1)[:-1]  # periodic
 BATCH = 48  # frames and their spectra then stay in the processor's cache
 
 # NumPy's single-precision transform is quick only when it scales, so the window undoes the scaling.
-_ORTHO_WINDOW = WINDOW * FRAME**0.5
+_ORTHO_WINDOW = (WINDOW * FRAME**0.5).astype(np.float32)
 
 # By Parseval's theorem a frame under this RMS is under the silent power, and needs no transform.
 SILENT_RMS = kernels.SILENT_POWER**0.5 / FRAME
@@ -108,3 +108,22 @@ class SpectralTrack(CentroidTrack):
         shapes[:1, FLUX] = np.nan
         shapes[1:, FLUX][silent[:-1]] = np.nan
         return shapes
+
+
+class MotionTrack(CentroidTrack):
+    """Centroids at a finer hop. A frame that `spectral` also has is not transformed again."""
+
+    def __init__(self, hop: int, span: range, spectral: SpectralTrack) -> None:
+        super().__init__(hop, span)
+        self._spectral, self._first, self._count = spectral, span.start, 0
+
+    def _measure(self, run: Samples, levels: Samples) -> None:
+        starts = self._first + self.hop * np.arange(self._count, self._count + len(levels))
+        self._count += len(levels)
+        super()._measure(run, np.where(starts % self._spectral.hop, levels, 0))
+
+    def centroids(self) -> Samples:
+        centroids = super().centroids()
+        frames, off = np.divmod(self._first + self.hop * np.arange(self._count), self._spectral.hop)
+        centroids[off == 0] = self._spectral.centroids()[frames[off == 0]]
+        return centroids

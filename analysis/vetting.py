@@ -137,6 +137,6 @@ class _Sums:
 
     def add(self, signal: Samples) -> None:
         wide = np.ascontiguousarray(signal, dtype=np.float64)
-        self.peak = float(np.max([self.peak, signal.max(initial=0), abs(signal.min(initial=0))]))
+        self.peak = float(np.maximum(self.peak, abs(signal).max(initial=0)))
         self.total += float(np.einsum("i->", wide))
         self.squares += float(np.einsum("i,i", wide, wide))  # `dot` would wake BLAS's threads

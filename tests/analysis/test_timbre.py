@@ -123,6 +123,6 @@ def test_each_built_in_voices_list_starts_with_its_own_kind():
     own = [Sample(name, analyze_voice(voice(name), RATE)) for name in VOICES]
     files = [Sample(f"/pack/{k}.wav", sample.report) for k, sample in enumerate(own)]
     for like in own:
-        listed = [sample.kind for sample in arrange(files, Order.LIKENESS, like)[0]]
+        listed = [sample.kind for sample in arrange(files, Order.LIKENESS, like.source, like)[0]]
         count = sum(sample.kind == like.kind for sample in own)
         assert listed[:count] == [like.kind] * count

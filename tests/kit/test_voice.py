@@ -10,7 +10,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from possibles.analysis.pipeline import analyze_voice_file
+from possibles.analysis.audio import OneShot
+from possibles.analysis.phrase import PHRASE
+from possibles.analysis.pipeline import analyze_voice, analyze_voice_file, gate_voice
+from possibles.analysis.vetting import vet
 from possibles.engine.kit import load_voice
 from possibles.engine.kit.fitting import LONGEST_S
 from possibles.engine.tree import SOUNDS, Symbol
@@ -192,3 +195,17 @@ assert not load_voice(Symbol.KICK, pathlib.Path(sys.argv[1]), 44100).trouble
 assert "numba" not in sys.modules
 """
     subprocess.run([sys.executable, "-P", "-c", script, write("hit.wav", hit(90))], check=True)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_quick_gate_gives_the_verdict_of_the_whole_analysis(seed):
+    """Near each limit: faint, loud, offset, cancelling, and silent until after the first block."""
+    rng = np.random.default_rng(seed)
+    rate, frames = rng.choice([22_050, 44_100, 96_000]), rng.integers(10, 100_000)
+    sound = rng.uniform(-1, 1, frames) + rng.choice([0, 0, 3])
+    sound[: rng.choice([0, frames * 3 // 4])] = 0
+    table = np.outer(rng.choice([[1, 1], [1, 0.5], [1, -0.9]]), sound).astype(np.float32)
+    table *= rng.choice([3e-4, 1e-3, 0.2, 2.2])
+    quick = gate_voice(OneShot(table, rate, vet(table, PHRASE.voices)))
+    whole = analyze_voice(table, rate)
+    assert (quick.quarantine, quick.detail) == (whole.quarantine, whole.detail)

@@ -163,6 +163,9 @@ def _acts() -> Iterator[Act]:
     yield _act("keep_kit", "Keep the kit across cues, or stop", OTHER, "")
     yield _dialog("save_with_samples", "Save with samples, to a folder", "", "kits.bundle")
     yield _act("take", "Keep the take", OTHER, "r")
+    for bars, key in (4, ""), (8, "R"), (16, ""):
+        title = f"Keep a take of the last {bars} bars"
+        yield _act(f"take_{bars}", title, OTHER, key, Command("take_last", bars))
     yield _dialog("midi_out", "Choose the MIDI output", "", "outputs.midi_out")
     yield _dialog("midi_in", "Choose the MIDI input", "", "inputs.midi_in")
     yield _dialog("sync", "Follow a clock: MIDI or Link", "", "inputs.sync")

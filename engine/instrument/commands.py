@@ -70,6 +70,7 @@ COMMANDS: dict[str, Rule] = {
     "play": Rule(lambda i, _: i.play(not i.is_playing), is_remote=True),
     "go_home": Rule(lambda i, _: i.go_home(), is_remote=True),
     "take": Rule(lambda i, _: i.keep_take(), is_remote=True),
+    "take_last": Rule(lambda i, c: i.keep_take(c.value)),
     "tap": Rule(lambda i, _: i.tap(), is_remote=True),
     # Writing
     "write": Rule(lambda i, c: i.editor.write(c.value)),

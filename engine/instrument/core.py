@@ -134,8 +134,8 @@ class Core:
         else:
             self.say("Tap again, on the beat.")
 
-    def keep_take(self) -> None:
-        self.say(self.rig.takes.keep())
+    def keep_take(self, most_bars: int | None = None) -> None:
+        self.say(self.rig.takes.keep(self.session.title, most_bars))
 
     def play(self, playing: bool) -> None:
         if playing != self.is_playing:

@@ -24,6 +24,12 @@ class Stretch:
     def bars(self) -> int:
         return sum(cell.slot == 0 for cell in self.cells)
 
+    @property
+    def bpm(self) -> float:
+        """The one tempo at which its bars would last as long."""
+        beats = sum(1 / cell.cells_per_beat for cell in self.cells)
+        return 60 * beats / sum(cell.length_s for cell in self.cells)
+
     def cut(self, ring: AudioRing, rate: int) -> NDArray[np.float32]:
         """Its sound, eased from and to zero so that neither end clicks."""
         frames = ring.read(self.cells[0].frame - 1, self.end_frame)
@@ -34,14 +40,17 @@ class Stretch:
         return samples
 
 
-def last_stretch(cells: Sequence[Cell]) -> Stretch | None:
+def last_stretch(cells: Sequence[Cell], most_bars: int | None = None) -> Stretch | None:
     """The newest among cells that have begun to be heard. A bar is whole once another follows."""
-    bars = list(_whole_bars(cells))
+    bars = list(_whole_bars(cells))[-(most_bars or 0) :]
+    is_enough = len(bars) == most_bars
     if not bars:
         return None
     start, end = bars.pop()
     while bars and bars[-1][1] == start:
         start = bars.pop()[0]
+    if is_enough and not bars:
+        return Stretch(cells[start:end], cells[end].frame, None)
     since = None
     if cells[0].run != cells[start].run:
         since = "Play"

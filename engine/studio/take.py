@@ -10,6 +10,7 @@ from .. import notices, threads
 from ..children import Child
 from ..machine import AudioRing, Machine
 from ..render.export import export_samples
+from ..sessions.names import names_near
 from ..words import counted
 from .naming import claim
 from .stretch import Stretch, last_stretch
@@ -30,16 +31,16 @@ class Takes:
         self._machine, self._folder = machine, folder
         self._has_answered = False  # the folder, since the last take began
 
-    def keep(self) -> str:
-        """Begin to write a take, and return a line about that. Its outcome is a notice."""
+    def keep(self, title: str, most_bars: int | None = None) -> str:
+        """Begin to write a session's take, and return a line about that. A notice follows."""
         self.writing = [take for take in self.writing if not take.done()]
         if len(self.writing) >= MOST_AT_ONCE:
             return f"{MOST_AT_ONCE} takes are still being written; try again in a moment."
         ring, rate = self._machine.memory, self._machine.rate
-        if not (ring and (stretch := self._heard(ring, rate))):
+        if not (ring and (stretch := self._heard(ring, rate, most_bars))):
             return "Nothing to keep yet: a take needs one whole bar to have been played."
         self._has_answered = False
-        self.writing.append(threads.start("the take", self._write, stretch, ring, rate))
+        self.writing.append(threads.start("the take", self._write, title, stretch, ring, rate))
         return f"Keeping {counted(stretch.bars, 'bar')} in {self._folder}"
 
     def close(self) -> None:
@@ -47,16 +48,16 @@ class Takes:
         if wait(self.writing, WRITING_S * self._has_answered).not_done:
             notices.say(f"A take is still being written in {self._folder}.")
 
-    def _heard(self, ring: AudioRing, rate: int) -> Stretch | None:
+    def _heard(self, ring: AudioRing, rate: int, most_bars: int | None) -> Stretch | None:
         now_s, end, rings = time.perf_counter(), ring.end, self._machine.rings
         oldest = max(end - int(TAKE_S * rate), self._machine.tuned_at_frame + DELAY_FRAMES)
         cells = rings.cells_after(max(int(rings.header["cells"]) - MOST_CELLS, 0))
         while cells and (cells[-1].due_s > now_s or cells[-1].frame > end):
             cells.pop()
-        return last_stretch([cell for cell in cells if cell.frame >= oldest])
+        return last_stretch([cell for cell in cells if cell.frame >= oldest], most_bars)
 
-    def _write(self, stretch: Stretch, ring: AudioRing, rate: int) -> None:
-        name, samples = time.strftime("take-%Y-%m-%d-%H%M%S.mid"), stretch.cut(ring, rate)
+    def _write(self, title: str, stretch: Stretch, ring: AudioRing, rate: int) -> None:
+        name, samples = _name(title, stretch.bpm), stretch.cut(ring, rate)
         is_intact = ring.start < stretch.cells[0].frame
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
@@ -83,3 +84,9 @@ class Takes:
         except PossiblesError:
             path.unlink()
             raise
+
+
+def _name(title: str, bpm: float) -> str:
+    """The title is the user's text: it is no pattern for the clock, no path and no option."""
+    stem = next(names_near(title.removesuffix(".json"), f"-{round(bpm, 2):g}bpm"))
+    return f"{stem.lstrip('-. ')}-{time.strftime('%Y-%m-%d-%H%M%S')}.mid"

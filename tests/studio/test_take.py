@@ -45,8 +45,8 @@ class Desk:
     def stretch(self):
         return last_stretch(self.machine.rings.cells_after(0))
 
-    def keep(self):
-        self.takes.keep()
+    def keep(self, title="set", bars=None):
+        self.takes.keep(title, bars)
         wait(self.takes.writing)
         return sorted(self.folder.iterdir())
 
@@ -111,16 +111,46 @@ def test_each_layer_has_a_named_track_through_changes_of_layers_and_a_cue(folder
 
 
 def test_a_take_is_the_last_two_minutes_and_pressing_twice_replaces_nothing(folder, monkeypatch):
-    monkeypatch.setattr(time, "strftime", lambda name: "take.mid")
+    monkeypatch.setattr(time, "strftime", lambda pattern: "now")
     folder.mkdir()
-    (folder / "take.wav").write_text("mine")
+    (mine := folder / "set-120bpm-now.wav").write_text("mine")
     desk = Desk(folder)
     desk.play(131)
-    desk.takes.keep()
-    names = [path.name for path in desk.keep()]
-    assert names == ["take-2.mid", "take-2.wav", "take-3.mid", "take-3.wav", "take.wav"]
-    assert (folder / "take.wav").read_text() == "mine"
-    assert soundfile.info(folder / "take-3.wav").frames == 59 * BAR_FRAMES
+    desk.takes.keep("set")
+    names = [path.name.removeprefix("set-120bpm-now") for path in desk.keep()]
+    assert names == ["-2.mid", "-2.wav", "-3.mid", "-3.wav", ".wav"]
+    assert mine.read_text() == "mine"
+    assert soundfile.info(folder / "set-120bpm-now-3.wav").frames == 59 * BAR_FRAMES
+
+
+@pytest.mark.parametrize(("asked", "bars", "bpm"), [(4, 4, 240), (8, 8, 192), (16, 10, 171.43)])
+def test_a_take_can_be_the_last_bars_and_is_named_for_their_tempo(folder, asked, bars, bpm):
+    desk = Desk(folder, [0, 4])
+    desk.play(7.9)  # into the last cell of four bars
+    desk.machine.bpm = 240
+    desk.play(6.3)
+    midi, wav = desk.keep("house.json", asked)
+    assert wav.name.startswith(f"house-{bpm}bpm-2")
+    length_s = bars * 4 * 60 / bpm
+    assert soundfile.info(wav).duration == pytest.approx(length_s, abs=1e-3)
+    assert hits(midi)[1] == pytest.approx(length_s, abs=1e-3) and len(hits(midi)[0]) == 4 * bars
+
+
+@pytest.mark.parametrize(
+    ("title", "start"),
+    [
+        ("100%d.v2", "100%d.v2-"),
+        ("../a/b\x1b\udcff", "a-b---"),
+        ("--force", "force-"),
+        ("default", "default-"),
+        ("🥁" * 200, "🥁" * 48 + "-"),
+    ],
+)
+def test_any_title_stays_text_in_a_takes_name(folder, title, start):
+    desk = Desk(folder)
+    desk.play(2.5)
+    midi, wav = desk.keep(title)
+    assert wav.name.startswith(f"{start}120bpm-") and midi == wav.with_suffix(".mid")
 
 
 def test_a_quarantined_take_still_has_its_midi_and_says_why(folder):
@@ -134,10 +164,10 @@ def test_a_quarantined_take_still_has_its_midi_and_says_why(folder):
 def test_with_no_whole_bar_heard_it_says_so_and_writes_nothing(folder):
     desk = Desk(folder)
     desk.play(1.9)
-    assert "one whole bar" in desk.takes.keep()
+    assert "one whole bar" in desk.takes.keep("set")
     desk.ticket.grant(desk.machine, latency_s=3600)
     desk.play(0.3)  # made, and not heard yet
-    assert "one whole bar" in desk.takes.keep()
+    assert "one whole bar" in desk.takes.keep("set")
     assert not folder.exists()
 
 
@@ -145,7 +175,7 @@ def test_a_folder_that_cannot_be_made_is_named_with_the_fix(folder):
     folder.write_text("a file")
     desk = Desk(folder)
     desk.play(2.1)
-    desk.takes.keep()
+    desk.takes.keep("set")
     wait(desk.takes.writing)
     assert [str(folder) in line and "config.toml" in line for line in said()] == [True]
 
@@ -202,7 +232,7 @@ def test_a_take_begins_after_a_change_of_rate(folder):
     desk = Desk(folder)
     desk.play(3)
     desk.machine.tune(44_100)
-    assert "one whole bar" in desk.takes.keep()
+    assert "one whole bar" in desk.takes.keep("set")
     desk.play(3.1)
     info = soundfile.info(desk.keep()[1])
     assert (info.samplerate, info.frames) == (44_100, 88_200)

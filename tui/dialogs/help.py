@@ -45,7 +45,7 @@ KEYS = (
     ("open", "switch session, load"),
     ("save", "save to a file"),
     ("sound_panel pin", "describe the sound, pin it"),
-    ("take", "keep the take"),
+    ("take take_8", "keep the take; 8 bars of it"),
     ("=tab", "next control"),
     ("palette", "every command"),
     ("quit", "quit"),

@@ -4,11 +4,11 @@ Its arguments are the PortAudio host API that should play there, and the command
 """
 
 import os
-import subprocess
 import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from subprocess import PIPE, STDOUT, Popen
 
 import numpy as np
 import soundfile
@@ -23,10 +23,12 @@ HITS = 16
 def tour(folder, python, *arguments, env):
     folder.mkdir()
     env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | env
-    pipes = {"input": b"", "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}  # for Wine
-    done = subprocess.run([*python, TOUR, *arguments], cwd=folder, env=env, timeout=3600, **pipes)
-    print(f"The tour {folder.name}:", done.stdout.decode(errors="replace"), sep="\n", flush=True)
-    done.check_returncode()
+    pipes = {"stdin": PIPE, "stdout": PIPE, "stderr": STDOUT}  # for Wine
+    print(f"The tour {folder.name}:", flush=True)
+    with Popen([*python, TOUR, *arguments], cwd=folder, env=env, **pipes) as touring:
+        for line in touring.stdout:
+            print(line.decode(errors="replace").rstrip(), flush=True)
+    assert touring.returncode == 0
 
 
 with tempfile.TemporaryDirectory() as scratch, closing(SoundServer(48_000)) as server:

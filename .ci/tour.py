@@ -3,6 +3,7 @@
 With the name of a PortAudio host API, it plays through that one's default device.
 """
 
+import faulthandler
 import json
 import os
 import subprocess
@@ -16,6 +17,7 @@ import soundfile
 from possibles.dsp.voices import VOICES
 from possibles.engine.instrument import Instrument, Routing
 from possibles.engine.kit.scan import Scan
+from possibles.engine.outputs.system_default import default_output
 from possibles.engine.preferences import Preferences
 from possibles.engine.score import read_score
 from possibles.engine.score.gallery import EXAMPLES
@@ -67,6 +69,7 @@ def play(system):
     if system:
         listed = run("devices")
         assert any(system in line and "the default" in line for line in listed.split("\n")), listed
+        assert default_output() or sys.platform == "linux"
     command = [*POSSIBLES, "stream"]
     with Path("stream.wav").open("wb") as out:
         ear = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=out, stderr=subprocess.PIPE)
@@ -84,6 +87,8 @@ def play(system):
 
 
 def look_around():
+    faulthandler.dump_traceback_later(180, exit=True)
+
     async def press_keys(pilot):
         async def press(key, outcome):
             await pilot.press(key)
@@ -99,7 +104,7 @@ def look_around():
                 await press("escape", lambda left=app.screen: app.screen is not left)
         await press("f", lambda: len(instrument.editor.tree) == 16)
         await press("space", lambda: instrument.machine.rings.cells_after(2))
-        await pilot.press("q")
+        await pilot.press("ctrl+q")
 
     instrument = Instrument(Session.open(), Routing(device="none"), Preferences())
     app = Possibles(instrument)

@@ -238,7 +238,7 @@ def flood(seconds):
             process, sizes, keys_ms = psutil.Process(window.process.pid), [], []
             with moving(move, seconds, 10 / FLOOD, 10):
                 for _ in range(round(seconds / 0.5)):
-                    for key, shown in ("1", b""), ("?", b"Help"), ("escape", b""):
+                    for key, shown in ("1", b""), ("?", b"closes"), ("escape", b""):
                         pressed_s = time.perf_counter()
                         press(window, key)
                         until_written(window, shown)

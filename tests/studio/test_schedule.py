@@ -84,6 +84,16 @@ def test_start_is_for_the_top_of_the_count_and_continue_for_anywhere_else():
     assert transport == [START, STOP, CONTINUE, STOP, START, STOP]
 
 
+def test_gear_is_told_the_place_that_a_master_has_jumped_to():
+    bench = Bench()
+    bench.play(0, 0, 0)
+    bench.run, bench.count = 2, 24
+    bench.play(0)
+    bench.stop()
+    transport = [message for message in bench.messages if message[0] > 0xF0 and message != CLOCK]
+    assert transport == [START, STOP, (0xF2, 48, 0), CONTINUE, STOP]
+
+
 def test_gear_that_joins_late_is_told_its_place_at_the_first_whole_sixteenth():
     bench = Bench(count=301, per_beat=3)
     bench.play(0, 1, 2, 3)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from ..dsp.voices import VOICES
@@ -9,6 +10,7 @@ from .kinds import Kind, heard_kind
 from .timbre import Timbre
 
 FOLDERS_HEARD = 2  # as in Snares/Acoustic/01.wav; those above name the pack or its owner
+KEPT_NAMES = 1024  # a library's files share their folders and, but for numbers, their names
 
 # A long word counts inside another, as in "jsnare". A short one must stand alone, or "tom" would be
 # found in "stomp". A later table is only asked when the earlier ones say nothing.
@@ -49,18 +51,21 @@ _VOICE_WORDS = {
     "clave": (r"\bclave?s?\b", "wood ?block"),
     "shaker": ("shaker|maraca", r"cabasa|\btamb"),
 }
-_SIDE_STROKES = r"soft|ghost|semi|half|choke|revers|snare.*rim|crash.*ride|ride.*(bell|cup)"
+_SIDE_STROKES = re.compile(
+    r"soft|ghost|semi|half|choke|revers|snare.*rim|crash.*ride|ride.*(bell|cup)"
+)
 _WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+")
 
 
 def sample_kind(path: Path, timbre: Timbre) -> Kind:
     """By the name or the folder where they say, and by sound otherwise."""
-    return heard_kind(timbre, among=named_kinds(path))
+    kinds = named_kinds(path)
+    return kinds[0] if len(kinds) == 1 else heard_kind(timbre, among=kinds)
 
 
 def named_kinds(path: Path) -> list[Kind]:
     """Those of the nearest name that says any. "Claps and Snares" says two."""
-    return next(filter(None, map(_kinds_in, _names(path))), [])
+    return list(next(filter(None, map(_kinds_in, _names(path))), ()))
 
 
 def named_voices(path: Path, kinds: Collection[Kind]) -> dict[str, bool]:
@@ -68,36 +73,42 @@ def named_voices(path: Path, kinds: Collection[Kind]) -> dict[str, bool]:
     for distance, words in enumerate(_names(path)):
         if distance and " " in words and not _kinds_in(words):  # as in "Open Source Drums"
             continue
-        voices = {
-            voice: bool(is_own)
-            for voice, (own, akin) in _VOICE_WORDS.items()
-            if VOICES[voice].kind in kinds
-            and ((is_own := re.search(own, words)) or (akin and re.search(akin, words)))
-        }
-        if voices:
+        if voices := {v: is_own for v, is_own in _voices_in(words) if VOICES[v].kind in kinds}:
             return voices
     return {}
 
 
 def is_side_stroke(path: Path) -> bool:
     """Whether it is named as other than a drum's plain, full stroke."""
-    return bool(re.search(_SIDE_STROKES, next(_names(path))))
+    return bool(_SIDE_STROKES.search(_words(path.stem)))
 
 
 def _names(path: Path) -> Iterator[str]:
-    """The file's and then its folders', as words in lower case."""
-    folders = [folder for folder in path.parents[:FOLDERS_HEARD] if not _is_home(folder)]
-    for name in (path.stem, *(folder.name for folder in folders)):
-        yield " ".join(_WORD.findall(name)).lower()
+    """The file's, and then its folders'. Tom's files are not all toms, so a home is passed over."""
+    yield _words(path.stem)
+    folders = path.parts[-2::-1]
+    for name, above in zip(folders[:FOLDERS_HEARD], [*folders[1:], ""], strict=False):
+        if above.lower() not in ("home", "users"):
+            yield _words(name)
 
 
-def _kinds_in(words: str) -> list[Kind]:
+@lru_cache(KEPT_NAMES)
+def _words(name: str) -> str:
+    return " ".join(_WORD.findall(name)).lower()
+
+
+@lru_cache(KEPT_NAMES)
+def _kinds_in(words: str) -> tuple[Kind, ...]:
     for table in _TABLES:
-        if kinds := [kind for kind, pattern in table.items() if re.search(pattern, words)]:
+        if kinds := tuple(kind for kind, pattern in table.items() if re.search(pattern, words)):
             return kinds
-    return []
+    return ()
 
 
-def _is_home(folder: Path) -> bool:
-    """Tom's files are not all toms."""
-    return folder.parent.name.lower() in ("home", "users")
+@lru_cache(KEPT_NAMES)
+def _voices_in(words: str) -> tuple[tuple[str, bool], ...]:
+    return tuple(
+        (voice, bool(is_own))
+        for voice, (own, akin) in _VOICE_WORDS.items()
+        if (is_own := re.search(own, words)) or (akin and re.search(akin, words))
+    )

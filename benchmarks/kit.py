@@ -14,6 +14,7 @@ import soundfile
 from possibles.engine.kit import load_voice
 from possibles.engine.kit.scan import Scan
 from possibles.engine.kit.scanner import CHILD_ENVIRONMENT
+from possibles.engine.system import lower_priority
 from possibles.engine.tree import Symbol
 
 from .timing import best_s, compare, report
@@ -57,9 +58,9 @@ def peer_measures(job, path):
 
 def peer_scan_s(job, paths, cores):
     """A process a core. Returns the time to start them, and the time for `paths` once warm."""
-    os.environ.update(CHILD_ENVIRONMENT)  # the same help that our processes get
+    os.environ.update(CHILD_ENVIRONMENT)  # the same help, and below the same priority, as ours
     start, measure = time.perf_counter(), partial(peer_measures, job)
-    with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
+    with ProcessPoolExecutor(cores, get_context("spawn"), lower_priority) as pool:
         list(pool.map(measure, paths[:cores]))
         starting_s = time.perf_counter() - start
         list(pool.map(measure, paths[: 20 * cores]))

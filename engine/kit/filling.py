@@ -1,11 +1,11 @@
 """Picks a kit from what a scan has found."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ...analysis.likeness import rank
-from ...dsp.voices import VOICES
 from .sample import Order, Sample, Suits, arrange
 
 # Voices that differ only in pitch, from the lowest.
@@ -25,11 +25,12 @@ def pick_kit(
 ) -> dict[str, Path]:
     """A file for each voice that one suits, and no file twice. The surest matches choose first."""
     offers: list[Offer] = []
+    nearest = _nearest([sample for sample in samples if sample.kind == "percussion"], built_in)
     for ladder in LADDERS:
         if set(ladder) & set(voices):
-            offers += _by_pitch(ladder, _suited(ladder, samples, built_in))
+            offers += _by_pitch(ladder, _suited(ladder, samples, nearest))
     for voice in set(voices).difference(*LADDERS):
-        suited = _suited([voice], samples, built_in)
+        suited = _suited([voice], samples, nearest)
         best, scores = arrange(suited, Order.LIKENESS, voice, built_in.get(voice))
         offers += (
             Offer(s.suits(voice), s.is_side_stroke, -scores.get(s.source, 0), voice, s.source)
@@ -42,16 +43,24 @@ def pick_kit(
     return picked
 
 
+def _nearest(samples: Sequence[Sample], built_in: Mapping[str, Sample]) -> dict[str, str]:
+    """By source, the built-in voice that each sounds most like."""
+    reports, best = [sample.report for sample in samples], [(-math.inf, "")] * len(samples)
+    for voice, own in built_in.items():
+        for candidate, score in rank(own.report, reports):
+            best[candidate] = max(best[candidate], (score, voice))
+    return {sample.source: voice for sample, (_, voice) in zip(samples, best, strict=True)}
+
+
 def _suited(
-    voices: Sequence[str], samples: Sequence[Sample], built_in: Mapping[str, Sample]
+    voices: Sequence[str], samples: Sequence[Sample], nearest: dict[str, str]
 ) -> list[Sample]:
     """Percussion may be anything, so without its name it must sound most like one of `voices`."""
-    names, reports = list(built_in), [own.report for own in built_in.values()]
 
     def is_suited(sample: Sample) -> bool:
         suits = min(map(sample.suits, voices))
-        if Suits.AKIN < suits < Suits.RIVAL and VOICES[voices[0]].kind == "percussion":
-            return any(names[near.candidate] in voices for near in rank(sample.report, reports)[:1])
+        if suits > Suits.AKIN and nearest.get(sample.source, voices[0]) not in voices:
+            return False
         return suits < Suits.RIVAL
 
     return list(filter(is_suited, samples))

@@ -210,7 +210,8 @@ class Browser(Dialog[None]):
 
     async def _fill(self, folder: Path) -> None:
         picking = threads.start("picking a kit", self.shelf.best_kit, self.instrument.settings)
-        self.app.do("kit", (await asyncio.wrap_future(picking), folder.name or str(folder)))
+        source = f'"{words}" in ' if (words := self.shelf.filter.strip()) else ""
+        self.app.do("kit", (await asyncio.wrap_future(picking), f"{source}{folder.name or folder}"))
         self._remarks.is_filling = False
 
     async def _follow_scan(self) -> None:

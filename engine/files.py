@@ -68,6 +68,9 @@ def check_writable(path: Path, *, force: bool) -> None:
             raise FileError(f"cannot write {path}: there is no folder {path.parent}")
         if path.exists() and not force:
             raise FileError(f"{path} exists; add --force to replace it")
+        if not os.path.lexists(path):  # only making it shows whether Windows takes the name
+            path.touch(exist_ok=False)
+            path.unlink()
     except OSError as error:
         raise FileError(f"cannot write {path}: {error.strerror}") from error
 

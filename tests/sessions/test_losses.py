@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 import threading
 import time
 
@@ -88,6 +89,10 @@ def test_unknown_keys_outlast_import_forget_restore_and_a_stale_spare(song, wind
     assert title(read_score(song)) == expected and not list(stored().glob("damaged-*"))
 
 
+posix = pytest.mark.skipif(sys.platform == "win32", reason="it lets nobody remove a held lock")
+
+
+@posix
 @pytest.mark.parametrize("at_exit", [False, True])
 @pytest.mark.parametrize(
     "gone", ["", "data/locks", "data/sessions/default", "data/sessions/default/score.json"]
@@ -105,6 +110,7 @@ def test_what_is_removed_while_it_runs_is_written_again(window, home, stored, un
     assert session.copy_of is None
 
 
+@posix
 def test_a_removed_session_that_cannot_be_written_again_is_rescued(window, home, until):
     session = window()
     with session._saver._saving:
@@ -117,6 +123,7 @@ def test_a_removed_session_that_cannot_be_written_again_is_rescued(window, home,
     assert [len(read_score(path).tree) for path in home.glob("state/*rescued*")] == [15]
 
 
+@posix
 def test_a_window_that_lost_its_lock_yields_to_the_one_that_came(window, home, until):
     first = window()
     first.score.tree = tree_of([2])

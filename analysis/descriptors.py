@@ -1,6 +1,7 @@
 """The eighteen descriptors, of a normalised mono signal that arrives in blocks."""
 
 import math
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 
@@ -22,6 +23,8 @@ HIGH_RATIO_EPSILON = 1e-4
 MIN_HELD_FRAMES = 3
 LENGTH_SHARE = 10 ** (-30 / 20)
 
+_beside = ThreadPoolExecutor(thread_name_prefix="motion")  # which is half of the work
+
 
 class Describer:
     """Feed it the whole signal, then read it. `frames` and `mean` come from an earlier pass."""
@@ -32,6 +35,7 @@ class Describer:
         self._spectral = SpectralTrack(frames)
         moving = held if motion.can_move(held, rate) else range(0)
         self._motion = MotionTrack(motion.HOP, moving, self._spectral)
+        self._moving: Future[None] | None = None
         self._attack = LevelTrack(
             int(ATTACK_WINDOW_S * rate), int(ATTACK_HOP_S * rate), stimulus.attack
         )
@@ -45,7 +49,9 @@ class Describer:
     def feed(self, block: Samples) -> None:
         """Add the next float64 samples; at least one."""
         narrow = block.astype(np.float32)
-        for track in (self._spectral, self._motion, self._attack):
+        self._await_motion()
+        self._moving = _beside.submit(self._motion.feed, narrow, self.fed)
+        for track in (self._spectral, self._attack):
             track.feed(narrow, self.fed)
         for span in self._energies:
             part = within(block, self.fed, span)
@@ -67,6 +73,7 @@ class Describer:
         held_flatness = _sounding(shapes[held, FLATNESS])
         chord_flatness = _sounding(shapes[self._owned(stimulus.chord), FLATNESS])
         crossings_hz = self._crossings / max(1, self._frames - 1) * self._rate / 2
+        self._await_motion()
         slow, mid, fast = motion.motion_bands(
             self._motion.levels(), _octaves(self._motion.centroids() * bin_hz), self._rate
         )
@@ -115,6 +122,10 @@ class Describer:
         below = np.interp(SPECTRUM_EDGES_HZ, np.r_[0, bin_tops_hz], np.r_[0, power.cumsum()])
         bands = np.maximum(np.diff(below), 10 ** (SPECTRUM_FLOOR_DB / 10))
         return tuple((10 * np.log10(bands)).tolist())
+
+    def _await_motion(self) -> None:
+        if self._moving:
+            self._moving.result()
 
     def _log_axis(self, hz: Samples) -> Samples:
         """Octaves above 20 Hz, scaled so that Nyquist is 1."""

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from .blocks import split
 from .loudness import ABSOLUTE_GATE_LUFS, Gain, Integrator, normalising_gain
 from .peak import CEILING, TruePeak
@@ -36,7 +38,7 @@ class Meter:
 
     def feed(self, block: Samples) -> None:
         """Measure a raw block. It is neither kept nor changed, so its buffer may be reused."""
-        for part in split([block], self._rate):
+        for part in map(np.ascontiguousarray, split([block], self._rate)):
             self._tally.feed(part)
             self._loudness.feed(part)
             self._true_peak.feed(part)

@@ -11,6 +11,14 @@ from .stimulus import Samples
 Quarantine = Literal[
     "silent", "non_finite", "overlevel", "dc_dominated", "out_of_domain", "non_finite_feature"
 ]
+QUARANTINE_WORDS = {
+    "silent": "silent",
+    "non_finite": "broken samples",
+    "overlevel": "far too loud",
+    "dc_dominated": "mostly DC offset",
+    "out_of_domain": "out of range",
+    "non_finite_feature": "could not be measured",
+}
 
 RMS_FLOOR = 1e-4
 MAX_DC_RATIO = 0.6

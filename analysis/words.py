@@ -10,19 +10,11 @@ from .motion import MOTION_FLOOR, SHORTEST_HELD_S
 from .phrase import PHRASE
 from .report import Report
 from .timbre import Timbre
+from .vetting import QUARANTINE_WORDS
 
 NO_EVIDENCE = "no evidence"
 MIDDLE = "moderate"
 LONGEST_ONE_SHOT_S = 5.0
-
-QUARANTINE_WORDS = {
-    "silent": "silent",
-    "non_finite": "broken samples",
-    "overlevel": "far too loud",
-    "dc_dominated": "mostly DC offset",
-    "out_of_domain": "out of range",
-    "non_finite_feature": "could not be measured",
-}
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import mido
 
-from possibles.engine.midi import NOTES, MidiCell, write_midi
 from possibles.engine.midi.learning import learn
+from tests.support.midi_files import cell, write_midi
 
 from .timing import best_s, compare, report
 
@@ -53,13 +53,13 @@ def learning(path, notes):
 
 
 def writing(path, bars):
-    cells = [MidiCell(cell % 4, cell % 8 == 0, 120) for cell in range(8)] * bars
+    cells = [cell(n % 4, n == 0) for n in range(8)] * bars
 
     def with_mido():
         track = mido.MidiTrack()
-        for symbol, _, _ in cells:
-            track.append(mido.Message("note_on", channel=9, note=NOTES[symbol], time=120))
-            track.append(mido.Message("note_off", channel=9, note=NOTES[symbol], time=120))
+        for _, (step,) in cells:
+            track.append(mido.Message("note_on", channel=9, note=step.note, time=120))
+            track.append(mido.Message("note_off", channel=9, note=step.note, time=120))
         mido.MidiFile(tracks=[track]).save(path)
 
     ours_s = best_s(lambda: write_midi(cells, path, cells_per_beat=2, cells_per_bar=8), 3)

@@ -1,145 +1,37 @@
-"""Rendering against pedalboard's chain, how render and analyze grow, and the panel's cost a key."""
+"""`render` as a whole command, against FluidSynth playing the same notes to the same kind of file.
+
+It needs Debian's `fluidsynth` and `timgm6mb-soundfont`.
+"""
 
 import tempfile
-import tracemalloc
-from functools import partial
 from pathlib import Path
 
-import numpy as np
-from pedalboard import Compressor, Distortion, Gain, Limiter, Pedalboard, Reverb
-from pedalboard.io import AudioFile
+from possibles.engine.score import write_score
+from tests.support.terminal import POSSIBLES
 
-from possibles.analysis.blocks import BLOCK_FRAMES
-from possibles.engine.render.bars import Bars
-from possibles.engine.render.describing import analyze_score
-from possibles.engine.render.performance import Performance
-from possibles.engine.render.rendering import render_audio
-from possibles.engine.render.survey import survey
-from possibles.engine.score import Score, Settings, default_score
-from tests.support.machines import layer_of
-from tests.support.trees import random_tree, tree_of
+from .scores import busy_score, sparse_score
+from .timing import compare, in_turns_s, running
 
-from .keys import key_to_paint_s
-from .timing import best_s, compare, report
-from .windows import drain, playing, press, score_file, stage
-
-RATE, SEED = 44_100, 1
-SIZES = (("8 bars", 8, 15), ("10 min", 300, 3))  # name, bars, repeats
+FONT = "/usr/share/sounds/sf2/TimGM6mb.sf2"
+FLUIDSYNTH = ["fluidsynth", "-ni", "-q", "-O", "s24", "-r", 44_100]
+SIZES = (("8 bars", 8, 9), ("10 min", 310, 2))  # name, bars, repeats
 
 
-def chain():
-    return Pedalboard([Gain(), Distortion(), Compressor(), Reverb(), Limiter()])
-
-
-def pedalboard_blocks(blocks):
-    board = chain()
-    return (board(block, RATE, reset=False) for block in blocks)
-
-
-def pedalboard_file(blocks, path):
-    with AudioFile(str(path), "w", RATE, 2, bit_depth=24) as file:
-        for block in pedalboard_blocks(blocks):
-            file.write(block)
-
-
-def exhaust(blocks):
-    for _ in blocks():
-        pass
-
-
-def race(name, ours, peer, repeats, at_least=None):
-    """In turns, so that a busy spell of the machine falls on both."""
-    pairs = [(best_s(ours, 1), best_s(peer, 1)) for _ in range(repeats)]
-    ours_s, peer_s = np.min(pairs, axis=0)
-    compare(name, ours_s, "pedalboard", peer_s, at_least)
-
-
-def race_the_engine(name, score, bars, repeats, at_least):
-    """Returns the drums, which the peer is handed ready made, as it reads them fastest."""
-    performance = Performance(Bars(score, bars, SEED), RATE)
-    drums = [np.ascontiguousarray(block.T) for block in performance.blocks()]
-    assert drums[0].shape == (2, BLOCK_FRAMES)
-    effects = partial(exhaust, partial(pedalboard_blocks, drums))
-    race(name, partial(exhaust, performance.blocks), effects, repeats, at_least)
-    return drums
-
-
-def against_pedalboard(folder):
-    score = default_score()
-    for size, bars, repeats in SIZES:
-        drums = race_the_engine(f"the engine alone, {size}", score, bars, repeats, 4)
-        for suffix, raw, target in (
-            (".wav", True, 3),
-            (".wav", False, None),
-            (".flac", True, None),
-        ):
-            path = folder / f"ours{suffix}"
-            ours = partial(render_audio, score, path, bars=bars, seed=SEED, raw=raw, force=True)
-            peer = partial(pedalboard_file, drums, folder / f"peer{suffix}")
-            race(f"render{' --raw' * raw} to {suffix}, {size}", ours, peer, repeats, target)
-
-
-def four_layers():
-    """Sixteenths at 124 bpm: a house beat, under a ride that rings for three seconds."""
-    parts = {
-        ("kick",): [0, 4, 4, 4],
-        ("clap", "snare"): [4, 4, 4, 4, 0, 4, 4, 1],
-        ("hat", "open_hat"): [0, 0, 1, 4],
-        ("ride", "shaker", "low_conga"): [0, 1, 1, 2],
-    }
-    layers = tuple(layer_of(*voices) for voices in parts)
-    settings = Settings(bpm=124, cells_per_beat=4, cells_per_bar=16, layers=layers)
-    return Score(map(tree_of, parts.values()), settings)
-
-
-def layers_against_pedalboard():
-    for size, bars, repeats in SIZES:
-        race_the_engine(f"four layers, {size}", four_layers(), bars, repeats, 6)
-
-
-def growth(name, small, large):
-    """`large` is ten times the job."""
-    small_s, large_s = best_s(small, 3), best_s(large, 2)
-    tracemalloc.start()
-    large()
-    peak_mb = tracemalloc.get_traced_memory()[1] / 1e6
-    tracemalloc.stop()
-    figure = f"{small_s:.2f} s to {large_s:.2f} s; {large_s / small_s:.1f}x; peak {peak_mb:.0f} MB"
-    report(name, f"{figure} (target 12x)", large_s <= 12 * small_s)
-
-
-def linearity(folder):
-    score, short, long = default_score(), folder / "short.wav", folder / "long.wav"
-    render = partial(render_audio, score, seed=SEED, force=True)
-    growth("render, 2 min to 20", partial(render, short, bars=60), partial(render, long, bars=600))
-    growth("analyze, 2 min to 20", partial(survey, [short]), partial(survey, [long]))
-    render(short, bars=1)
-    few, many = (partial(survey, [short] * count) for count in (50, 500))
-    growth("analyze, 50 files to 500", few, many)
-    report("analyze a score", f"{best_s(partial(analyze_score, score)) * 1e3:.1f} ms")
-
-
-def keys_under_the_panel():
-    """Each of these keys puts the panel out of date. The machine is playing."""
-    with stage() as (folder, _):
-        for motifs in (15, 100_000):
-            with playing(score_file(folder, motifs, random_tree(motifs))) as window:
-                closed_s = key_to_paint_s(window, "][", 40)
-                press(window, "i")
-                loading_s = key_to_paint_s(window, "][", 10)
-                drain(window, 5)
-                open_s = key_to_paint_s(window, "][", 40)
-            times = zip(("closed", "opening", "open"), (closed_s, loading_s, open_s), strict=True)
-            figure = "; ".join(f"{state} {time_s * 1e3:.1f} ms" for state, time_s in times)
-            report(f"bias key to paint by the panel, {motifs:,} motifs", figure)
+def race(name, score, bars, repeats, at_least):
+    with tempfile.TemporaryDirectory() as folder:
+        source, midi, wav = (Path(folder, f"beat.{kind}") for kind in ("json", "mid", "wav"))
+        write_score(score, source)
+        render = [*POSSIBLES, "render", source, "--bars", bars, "--seed", 1, "--force", "-o"]
+        running(*render, midi)()
+        peer = running(*FLUIDSYNTH, "-F", wav.with_stem("peer"), FONT, midi)
+        ours_s, peer_s = in_turns_s(running(*render, wav), peer, repeats)
+    compare(name, ours_s, "FluidSynth", peer_s, at_least)
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder:
-        against_pedalboard(Path(folder))
-        layers_against_pedalboard()
-        linearity(Path(folder))
-    keys_under_the_panel()
+    for kind, score, long_target in (("sparse", sparse_score(), 2), ("busy", busy_score(), 4)):
+        for (size, bars, repeats), target in zip(SIZES, (0.5, long_target), strict=True):
+            race(f"render, four {kind} layers, {size}", score, bars, repeats, target)
 
 
 if __name__ == "__main__":

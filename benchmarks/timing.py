@@ -1,6 +1,19 @@
 """What every benchmark shares: timing, and one line of output for each figure."""
 
+import json
+import subprocess
+import sys
 import time
+
+# A child's peak memory starts from its parent's, so a small process in between does the measuring.
+MEASURE = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+_, status, usage = os.wait4(child.pid, 0)
+megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+print([status, time.perf_counter() - start, megabytes])
+"""
 
 
 def best_s(work, repeats=5):
@@ -12,6 +25,25 @@ def _once_s(work):
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def cost(*command, repeats=1):
+    """The seconds and megabytes of a whole command, in the quickest of its runs."""
+    measuring = [sys.executable, "-S", "-c", MEASURE, *map(str, command)]
+    runs = [json.loads(subprocess.check_output(measuring)) for _ in range(repeats)]
+    assert not any(status for status, _, _ in runs), command
+    return min(runs)[1:]
+
+
+def in_turns_s(ours, peer, repeats):
+    """The best time of each, taken so that a busy spell of the machine falls on both."""
+    pairs = [(_once_s(ours), _once_s(peer)) for _ in range(repeats)]
+    return tuple(map(min, zip(*pairs, strict=True)))
+
+
+def running(*command):
+    """A whole command, as work to time."""
+    return lambda: subprocess.run(list(map(str, command)), check=True, capture_output=True)
 
 
 def report(name, figure, met=None):

@@ -38,7 +38,6 @@ def command(
         raise click.UsageError("give paths or --session, not both")
     from ..engine.render.finding import csv_text, json_text
     from ..engine.render.survey import likeness_to, survey, survey_score
-    from ..engine.sessions import find_score
 
     phrase = phrase or like is not None
     with working("Analysing") as progress:
@@ -49,7 +48,7 @@ def command(
             findings = ranked(survey(paths, phrase=phrase, progress=progress))
         else:
             name = f"session {session or 'default'}"
-            findings = ranked(survey_score(find_score(None, session), name, phrase=phrase))
+            findings = ranked(survey_score(options.session_score(session), name, phrase=phrase))
     if as_json or as_csv:
         sys.stdout.write((json_text if as_json else csv_text)(findings))
     else:

@@ -1,5 +1,6 @@
 """Finds the command, runs it, and turns a user's mistake into one line."""
 
+import atexit
 import gc
 import io
 import os
@@ -60,6 +61,8 @@ def possibles() -> None:
 
 def main() -> None:
     gc.set_threshold(20_000)  # at the usual 700, collecting takes a fifth of the time to start
+    atexit.register(gc.freeze)  # nor is there any use in collecting on the way out
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or NumPy starts idle threads that spin
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe would refuse the glyphs
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

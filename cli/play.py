@@ -12,6 +12,7 @@ from ..engine import notices
 from ..engine.preferences import read_preferences
 from ..engine.system import on_termination
 from . import options
+from .sounding import checked_routing, routing, say_notices, sounding
 
 if TYPE_CHECKING:
     from ..engine.instrument import Instrument
@@ -23,24 +24,24 @@ WATCH_S = 0.05
 @options.score
 @options.session
 @click.option("--bars", type=click.IntRange(1, 10**9), help="Stop after this many.")
-@options.routing
-def command(path: Path | None, session: str | None, **routing: Any) -> None:
+@routing
+def command(path: Path | None, session: str | None, **flags: Any) -> None:
     """Play a score with no screen, until Ctrl+C."""
     from ..engine.instrument import Instrument
     from ..engine.instrument.status import destination
     from ..engine.sessions.read_only import ReadOnlySession
 
-    asked, said, ended = options.checked_routing(routing), "", threading.Event()
+    asked, said, ended = checked_routing(flags), "", threading.Event()
     options.check_one_score(path, session)
     opened = ReadOnlySession(session, path)
     if not opened.score.motifs:
         options.say("Nothing written: the machine walks an empty tree.")
     on_termination(ended.set)
-    with options.sounding(), closing(Instrument(opened, asked, read_preferences())) as instrument:
+    with sounding(), closing(Instrument(opened, asked, read_preferences())) as instrument:
         _begin(instrument, ended)
         while not (instrument.has_ended or instrument.has_failed or ended.wait(WATCH_S)):
             instrument.tick()
-            options.say_notices()
+            say_notices()
             text, _, stream_command = destination(instrument)
             if said != (said := f"{text}\n{stream_command}") and not instrument.has_failed:
                 for line in said.strip().splitlines():

@@ -1,4 +1,4 @@
-"""What a caller of the rack needs in order to set one up, without importing numba."""
+"""What a caller of the rack needs in order to set one up."""
 
 from .records import CEILING, DELAY_FRAMES, MIX, QUANTUM, RACK, SOUND, STRIPS
 from .tuning import MAX_RATE, MIN_RATE, new_rack

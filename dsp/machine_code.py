@@ -2,9 +2,7 @@
 
 import ctypes
 import gc
-import hashlib
 import operator
-import os
 import sys
 import threading
 from array import array
@@ -18,12 +16,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from .. import PossiblesError
+from .cache import cache_path, read_cached, write_cached
 
 KEPT_FILES = 8  # of a family: checkouts, and computers that share a home, keep their own
-CHECKSUM_BYTES = 32
 
 Kind = type[int] | tuple[Any, int]
 """Of an argument: a 64-bit integer, or the dtype and dimensions of a contiguous array."""
@@ -58,13 +55,13 @@ class Family:
         return lambda function: Kernel(self, function, kinds, options)
 
     def is_compiled(self) -> bool:
-        return bool(self._engine or self._stored())
+        return bool(self._engine or read_cached(self.path))
 
     def load(self, run: Callable[..., bytes] = operator.call) -> None:
         """Be ready for calls. Code that is missing or damaged comes of `run(function, *args)`."""
         with self._lock:
             if not self._engine:
-                if code := self._stored():
+                if code := read_cached(self.path):
                     self._engine = _link(code)
                 else:
                     self.adopt(run(compile_family, self.module))
@@ -73,13 +70,7 @@ class Family:
         """Use what `compile_family` returned, and store it if the cache can be written."""
         with self._lock:
             self._engine = self._engine or _link(code)
-            with suppress(OSError):
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                draft = self.path.with_suffix(f".{os.getpid()}")
-                draft.write_bytes(hashlib.sha256(code).digest() + code)
-                draft.replace(self.path)
-                for old in sorted(self.path.parent.iterdir(), key=os.path.getmtime)[:-KEPT_FILES]:
-                    old.unlink()
+            write_cached(self.path, code, KEPT_FILES)
 
     def address(self, name: str) -> int:
         """Of a kernel, as a C function."""
@@ -92,23 +83,11 @@ class Family:
 
     @cached_property
     def path(self) -> Path:
-        """In the cache, named after everything that the code depends on."""
         specs = [find_spec(library) for library in ("numba", "llvmlite")]
         versions = [Path(s.origin).with_name("_version.py") for s in specs if s and s.origin]
         tools = [Path(__file__).with_stem(stem) for stem in ("compiler", "jit", "machine_code")]
-        digest = hashlib.sha256(repr((sys.version, np.__version__, _processor())).encode())
-        for source in [*self._sources, *tools, *versions]:
-            digest.update(source.read_bytes())
-        folder = user_cache_path("possibles", appauthor=False) / "kernels" / self.module
-        return folder / digest.hexdigest()[:16]
-
-    def _stored(self) -> bytes | None:
-        try:
-            stored = self.path.read_bytes()
-        except OSError:
-            return None
-        checksum, code = stored[:CHECKSUM_BYTES], stored[CHECKSUM_BYTES:]
-        return code if hashlib.sha256(code).digest() == checksum else None
+        facts = sys.version, np.__version__, _processor()
+        return cache_path(f"kernels/{self.module}", facts, [*self._sources, *tools, *versions])
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The records that the rack works on. Nothing here needs numba."""
+"""The records that the rack works on."""
 
 from typing import Any, TypeAlias
 

@@ -1,4 +1,4 @@
-"""The rack's times and filters, worked out for a rate. Nothing here needs numba."""
+"""The rack's times and filters, worked out for a rate."""
 
 import math
 

@@ -1,17 +1,20 @@
 """A voice, vetted and printed for one sample rate."""
 
+import io
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ... import PossiblesError
+from ...dsp.cache import cache_path, read_cached, write_cached
 from ...dsp.voices import VOICES, print_voice
 from ..tree import Symbol
 
 KEPT_SAMPLES = 32  # two scores with one on every strip
+KEPT_FILES = 4 * len(VOICES)  # the whole kit at four rates
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,10 @@ def identity(path: Path) -> str:
 
 @lru_cache(maxsize=2 * len(VOICES))
 def built_in(name: str, rate: int) -> Voice:
+    """Printed and vetted once, and from then on read from the cache."""
+    path = _cache_stem().with_name(f"{_cache_stem().name}-{name}-{rate}")
+    if stored := read_cached(path):
+        return Voice(np.load(io.BytesIO(stored)))
     from ...analysis.phrase import vet_voice
 
     table = print_voice(name, rate)
@@ -49,7 +56,16 @@ def built_in(name: str, rate: int) -> Voice:
         raise PossiblesError(
             f"the built-in {VOICES[name].label} fails at {rate} Hz: {verdict.detail}"
         )
+    np.save(file := io.BytesIO(), table)
+    write_cached(path, file.getvalue(), KEPT_FILES)
     return Voice(table)
+
+
+@cache
+def _cache_stem() -> Path:
+    root = Path(__file__).parents[2]
+    gate = [root / "analysis" / name for name in ("phrase.py", "vetting.py")]
+    return cache_path("voices", np.__version__, [*sorted(root.glob("dsp/voices/*.py")), *gate])
 
 
 @lru_cache(maxsize=KEPT_SAMPLES)

@@ -4,15 +4,12 @@ import struct
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..files import replacing
 from . import notes
 from .metre import Grid
 from .tracks import Track
-
-if TYPE_CHECKING:
-    from ..tree import Symbol
 
 TICKS_PER_BEAT = 480
 MAX_DELTA_TICKS = 2**28 - 1
@@ -30,25 +27,6 @@ class Step(NamedTuple):
 Cell = tuple[float, Sequence[Step]]
 """A tempo in bpm, and a step for each track. Tracks past the last step are silent."""
 Section = tuple[Grid, Iterable[Cell]]
-
-
-class MidiCell(NamedTuple):
-    """A cell of one plain layer."""
-
-    symbol: "Symbol | None"  # None and the rest sound nothing
-    seam: bool
-    bpm: float
-
-    @property
-    def cell(self) -> Cell:
-        return self.bpm, _plain_steps(self.symbol, self.seam)
-
-
-def write_midi(
-    cells: Iterable[MidiCell], path: Path, *, cells_per_beat: int, cells_per_bar: int
-) -> None:
-    """`write_sections` for one plain layer on one grid."""
-    write_sections([(Grid(cells_per_beat, cells_per_bar), (each.cell for each in cells))], path)
 
 
 def write_sections(sections: Sequence[Section], path: Path, tracks: Sequence[Track] = ()) -> None:
@@ -108,11 +86,6 @@ def _spell(sections: Sequence[Section], conductor: _Chunk, named: list[_Chunk]) 
             tick += cell_ticks
         tick += (start - tick) % (cell_ticks * grid.cells_per_bar)
     return tick
-
-
-@cache
-def _plain_steps(symbol: int | None, seam: bool) -> tuple[Step]:
-    return (Step(None if symbol is None else (*notes.NOTES, None)[symbol], seam=seam),)
 
 
 @cache

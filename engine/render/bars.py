@@ -1,4 +1,4 @@
-"""Some bars of a score's walk, before any sound is made of them. Nothing here imports numba."""
+"""Some bars of a score's walk, before any sound is made of them."""
 
 from collections import defaultdict
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What a score sounds like, and what its voices do. Importing this module imports numba."""
+"""What a score sounds like, and what its voices do."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Vets audio, finds its one gain, and writes it. Measuring imports numba, late."""
+"""Vets audio, finds its one gain, and writes it."""
 
 import math
 from collections.abc import Iterable
@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ... import PossiblesError
 from ...analysis.blocks import BLOCK_FRAMES
+from ...analysis.meter import Meter
 from ...analysis.peak import CEILING, TruePeak
-from ...analysis.vetting import Quarantine
-from ...analysis.words import QUARANTINE_WORDS
+from ...analysis.vetting import QUARANTINE_WORDS, Quarantine
 from ..tree import SOUNDS
 from .encoding import Block, check_format, encoding
 
@@ -79,8 +79,6 @@ def measure(
 
     Raises QuarantineError.
     """
-    from ...analysis.meter import Meter
-
     meter = Meter(rate, voices)
     for block in blocks:
         meter.feed(block.T)

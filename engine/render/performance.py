@@ -73,7 +73,7 @@ class Performance:
         return blocks
 
     def _start(self, stem: str | None) -> Ticket:
-        deck = Deck(self.bars.score, dry=stem is not None, solo=stem)
+        deck = Deck(self.bars.score, dry=True, solo=stem) if stem else self._deck
         machine, ticket = Machine(deck, seed=self.bars.seed), Ticket()
         machine.tune(self.rate)
         machine.end_after(self.bars.cells)

@@ -1,4 +1,4 @@
-"""Analyses scores, audio files and folders, on all cores. Importing this module imports numba."""
+"""Analyses scores, audio files and folders, on all cores."""
 
 import os
 import re

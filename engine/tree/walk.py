@@ -31,15 +31,21 @@ def draw(state: int) -> tuple[int, float]:
 
 def descend(links: Any, counts: Any, node: int, bias: float, state: int) -> tuple[int, int]:
     """Draw a branch under `node`: the child, or the root at a leaf, and the next state."""
+    ways, pick = 0, ROOT
+    for symbol in range(WAYS):
+        if links[node, symbol]:
+            ways, pick = ways + 1, links[node, symbol]
+    if not ways:
+        return ROOT, state
+    state, chance = draw(state)
+    if ways == 1:  # as in most of any phrase, and weighing is most of the work
+        return pick, state
     total = 0.0
     for symbol in range(WAYS):
         child = links[node, symbol]
         if child:
             total += lean(max(counts[child], 1), bias)
-    if total == 0.0:
-        return ROOT, state
-    state, chance = draw(state)
-    left, pick = chance * total, ROOT
+    left = chance * total
     for symbol in range(WAYS):
         child = links[node, symbol]
         if child:

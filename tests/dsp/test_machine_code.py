@@ -42,7 +42,7 @@ def toy(tmp_path_factory):
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(machine_code, "user_cache_path", lambda *_, **__: tmp_path / "cache")
+    monkeypatch.setattr("possibles.dsp.cache.user_cache_path", lambda *_, **__: tmp_path / "cache")
     return tmp_path / "cache"
 
 

@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from possibles.engine.files import FileError
-from possibles.engine.midi import MidiCell, write_midi
 from possibles.engine.midi.learning import learn
 from possibles.engine.midi.metre import Grid
 from possibles.engine.midi.tracks import Track, sounds_from_label
@@ -17,12 +16,13 @@ from possibles.engine.midi.writing import Step, write_sections
 from possibles.engine.score import Layer, Strip
 from possibles.engine.tree import Symbol
 from support.drumming import phrases, spelt
+from support.midi_files import cell, write_midi
 
 KICK, SNARE, COWBELL, CRASH, REST = Symbol
 
 
 def written(path, symbols, cells_per_beat=2, cells_per_bar=8, bpm=120):
-    cells = (MidiCell(Symbol(symbol), False, bpm) for symbol in symbols)
+    cells = (cell(Symbol(symbol), False, bpm) for symbol in symbols)
     write_midi(cells, path, cells_per_beat=cells_per_beat, cells_per_bar=cells_per_bar)
     return path
 
@@ -35,7 +35,7 @@ def events(path):
 
 def test_another_reader_finds_the_notes_tempos_seams_and_last_bar_line(tmp_path):
     symbols = [KICK, REST, SNARE, None, COWBELL, CRASH, KICK]
-    cells = [MidiCell(s, at in (0, 4), 120 if at < 3 else 75) for at, s in enumerate(symbols)]
+    cells = [cell(s, at in (0, 4), 120 if at < 3 else 75) for at, s in enumerate(symbols)]
     write_midi(cells, tmp_path / "a.mid", cells_per_beat=2, cells_per_bar=5)
 
     def of(kind, *names):
@@ -87,9 +87,7 @@ def test_a_file_edited_off_its_grid_is_learnt_afresh(tmp_path):
 
 def test_a_silence_longer_than_one_wait_can_spell_keeps_its_length(tmp_path):
     path = tmp_path / "a.mid"
-    write_midi(
-        repeat(MidiCell(None, False, 120), 1_200_000), path, cells_per_beat=2, cells_per_bar=8
-    )
+    write_midi(repeat(cell(None, False, 120), 1_200_000), path, cells_per_beat=2, cells_per_bar=8)
     assert events(path)[-1][0] == 600_000
     assert max(message.time for _, message in events(path)) < 2**28
 

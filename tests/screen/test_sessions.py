@@ -3,10 +3,10 @@
 import pytest
 from textual import events
 
-from possibles.engine.midi import MidiCell, write_midi
 from possibles.engine.score import Score, Settings, read_score, write_score
 from possibles.engine.sessions import Session, assign_cue, cues, find_score
 from possibles.engine.tree import Symbol
+from support.midi_files import cell, write_midi
 from support.screens import playing
 from support.trees import tree_of, weights
 
@@ -108,7 +108,7 @@ async def test_a_broken_file_is_named_and_costs_nothing(folder):
 
 
 async def test_the_dialog_offers_examples_and_learns_from_midi(folder):
-    cells = [MidiCell(Symbol(symbol), False, 90) for symbol in [0, 4, 1, 4] * 4]
+    cells = [cell(Symbol(symbol), False, 90) for symbol in [0, 4, 1, 4] * 4]
     write_midi(cells, folder / "beat.mid", cells_per_beat=2, cells_per_bar=8)
     async with playing() as player:
         await choose(player, "ctrl+o", "shuffle")

@@ -47,11 +47,12 @@ def working(verb: str) -> Iterator[Callable[[float], None]]:
 
 def warm_machine() -> None:
     """Compile the machine, if this is its first use, and say why that takes a moment."""
-    from ..engine.machine.compiling import MACHINE_KERNELS
+    from ..analysis.kernels import ANALYSIS_KERNELS
+    from ..engine.machine.compiling import SOUND_FAMILIES, is_compiled, load_kernels
 
-    if not MACHINE_KERNELS.is_compiled():
+    if not is_compiled():
         options.say("Compiling the machine. This takes some seconds, once.")
-        MACHINE_KERNELS.load()
+        load_kernels(*SOUND_FAMILIES, ANALYSIS_KERNELS)
 
 
 def _interrupt() -> None:

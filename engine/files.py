@@ -27,7 +27,7 @@ class FileError(PossiblesError):
 def user_folder(kind: Literal["config", "data", "state", "cache", "takes"]) -> Path:
     """One of our folders, which may not exist yet. `POSSIBLES_HOME` gathers them in one place.
 
-    Compiled kernels belong to the installation, and stay where `dsp.machine_code` puts them.
+    Kernels and built-in voices belong to the installation, and stay where `dsp.cache` puts them.
     """
     if home := os.environ.get("POSSIBLES_HOME"):
         return Path(home).absolute() / kind

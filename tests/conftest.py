@@ -8,7 +8,7 @@ from hypothesis import settings
 
 from possibles.analysis.kernels import ANALYSIS_KERNELS
 from possibles.engine import notices
-from possibles.engine.machine.compiling import MACHINE_KERNELS
+from possibles.engine.machine.compiling import SOUND_FAMILIES
 from support.components import SoundServer
 from support.jack import Jack
 from support.linking import WITHOUT_LINK
@@ -29,8 +29,8 @@ def signals():
 @pytest.fixture(autouse=True, scope="session")
 def compiled():
     """Once, or else every instrument that a test opens would start a compiler of its own."""
-    MACHINE_KERNELS.load()
-    ANALYSIS_KERNELS.load()
+    for family in (*SOUND_FAMILIES, ANALYSIS_KERNELS):
+        family.load()
 
 
 @pytest.fixture(autouse=True)

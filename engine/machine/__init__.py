@@ -1,4 +1,4 @@
-"""The machine: walks trees and turns their cells into sound. Only `kernel` imports numba."""
+"""The machine: walks trees and turns their cells into sound. Only its kernels import numba."""
 
 from .deck import Deck
 from .machine import Machine, Ticket, callback_address

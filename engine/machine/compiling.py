@@ -1,21 +1,30 @@
-"""The machine's family of kernels, and how the instrument comes by any family without numba."""
+"""The machine's families of kernels, and how a command comes by any family without numba."""
 
 from pathlib import Path
 
 from ...dsp.machine_code import Family
-from .. import children
+from .. import children, threads
 
 _ROOT = Path(__file__).parents[2]
+_MACHINE_FILES = ("cells", "kernel", "layout", "rack_kernel", "timing")
 _SOURCES = [
     *_ROOT.glob("dsp/*.py"),
     *(_ROOT / "engine/tree" / f"{name}.py" for name in ("arena", "symbols", "walk")),
-    *(_ROOT / "engine/machine" / f"{name}.py" for name in ("cells", "kernel", "layout", "timing")),
+    *(_ROOT / "engine/machine" / f"{name}.py" for name in _MACHINE_FILES),
 ]
 MACHINE_KERNELS = Family(f"{__package__}.kernel", _SOURCES)
+RACK_KERNELS = Family(f"{__package__}.rack_kernel", _SOURCES)
+SOUND_FAMILIES = MACHINE_KERNELS, RACK_KERNELS
 
-is_compiled = MACHINE_KERNELS.is_compiled
+
+def is_compiled() -> bool:
+    return all(family.is_compiled() for family in SOUND_FAMILIES)
 
 
-def load_kernels(family: Family = MACHINE_KERNELS) -> None:
-    """Load a family. If it must be compiled a child does that, which spares our GIL and memory."""
-    family.load(children.call)
+def load_kernels(*families: Family) -> None:
+    """Each that must be compiled gets a child, which spares our GIL and memory."""
+    *others, last = families
+    jobs = [threads.start("compiling", family.load, children.call) for family in others]
+    last.load(children.call)
+    for job in jobs:
+        job.result()

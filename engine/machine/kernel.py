@@ -11,8 +11,7 @@ from typing import Any
 import numpy as np
 
 from ...dsp.jit import call, exchange, fence, floats_at, inlined, now_ns, record_at, stage
-from ...dsp.layout import DELAY_FRAMES, MIN_RATE, QUANTUM, RACK
-from ...dsp.rack import render
+from ...dsp.layout import DELAY_FRAMES, MIN_RATE, QUANTUM
 from .cells import speak, take_plan, take_requests
 from .compiling import MACHINE_KERNELS
 from .layout import HEADER, MACHINE, SILENT_BLOCK_S, TICKET, TIMELINE
@@ -50,7 +49,7 @@ def _advance(machine: Any, header: Any) -> None:
         machine.frames_to_cell += speak(machine, header, plan, timeline.bpm, offset)
     if machine.walking:
         machine.frames_to_cell -= QUANTUM
-    audible = render(record_at(machine.rack, RACK), plan.mix, machine.walking, machine.quantum)
+    audible = call(machine.rack_function, (machine, plan.mix)) != 0
     if audible or header.audible:
         for ring in range(len(machine.audio_rings)):
             frames = machine.audio_ring_frames[ring]

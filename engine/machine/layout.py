@@ -127,6 +127,7 @@ MACHINE = _record(
     ("resets_asked", "i8"),
     ("last_cell", "i8"),  # speak this many and no more, or ENDLESS
     ("rack", ADDRESS),
+    ("rack_function", ADDRESS),
     ("header", ADDRESS),
     ("cell_ring", ADDRESS),
     ("audio_rings", ADDRESS, (2,)),

@@ -18,7 +18,7 @@ from ...dsp.machine_code import fence
 from ..score import Layer
 from ..system import native_clock, native_sleep
 from ..tree.walk import WORD, new_seed
-from .compiling import MACHINE_KERNELS
+from .compiling import MACHINE_KERNELS, RACK_KERNELS
 from .deck import Deck, Held
 from .layout import ENDLESS, MACHINE, SEATS, SILENT_BLOCK_S, TICKET
 from .plan import Table
@@ -156,6 +156,7 @@ class Machine:
                     deck.rate = rate
             for deck in decks:
                 deck.load(patient=False)
+            self._state["rack_function"] = RACK_KERNELS.address("run_rack")
             rack, memory = new_rack(rate), None
             if self._memory_s:
                 frames = (int(self._memory_s * rate) + GUARD_FRAMES) // QUANTUM * QUANTUM + QUANTUM

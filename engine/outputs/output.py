@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from ...dsp.tuning import STOP_S
 from .. import notices, threads
 from ..machine import Machine, Ticket
-from ..machine.compiling import is_compiled, load_kernels
+from ..machine.compiling import SOUND_FAMILIES, is_compiled, load_kernels
 from ..preferences import mistake
 from ..system import SYSTEM_PLAYERS, real_time_priority
 from . import devices
@@ -102,7 +102,7 @@ class Output:
 
     def _serve(self) -> None:
         try:
-            load_kernels()
+            load_kernels(*SOUND_FAMILIES)
             self._enter(Phase.LOOKING)
             self._after(OPENING_S, self._run)
             while event := self._next_event():

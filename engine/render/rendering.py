@@ -19,6 +19,7 @@ from .bars import Bars, RenderError
 from .encoding import Block, Write, check_format, encoding
 from .export import Export, QuarantineError, factor_of, headroom_db, measure
 from .performance import Performance
+from .spool import spooling
 from .stems import remove_stems, stem_path, strays
 
 DEFAULT_BARS = 8
@@ -89,19 +90,22 @@ def render_audio(
     def source(stem: str | None) -> Source:
         return performance.looped(stem) if loop else partial(performance.blocks, stem)
 
-    # The limiter keeps a raw mix under full scale, unless its tail is added to its start.
-    in_one_pass = raw and not loop
-    passes = (2 + loop) * (1 + len(sounds)) - in_one_pass
+    passes = (2 + loop) * (1 + len(sounds))
     progress(0.0)
     earlier = strays(path, stem_paths, score.settings)
     with ExitStack() as files:
-        mix = source(None)
-        if in_one_pass:
-            write = files.enter_context(encoding(path, rate, 1.0))
-            level = measure(_writing(mix(), write), rate, raw=True, voices=walked.polyphony)
+        mix = source(None)()
+        vet = partial(measure, rate=rate, raw=raw, voices=walked.polyphony)
+        if raw and not loop:  # the limiter keeps it under full scale, so its gain is known
+            passes -= 1
+            level = vet(_writing(mix, files.enter_context(encoding(path, rate, 1.0))))
         else:
-            level = measure(mix(), rate, raw=raw, voices=walked.polyphony)
-            _write(files, mix, path, rate, level.gain_db)
+            with spooling(path) as (keep, kept):
+                level = vet(_writing(mix, keep))
+                write = files.enter_context(encoding(path, rate, level.factor))
+                for block in kept:
+                    write(block)
+                    played(len(block))
         voices = [source(sound) for sound in sounds]
         stem_gain_db = min([level.gain_db, *(headroom_db(voice(), raw=raw) for voice in voices)])
         for voice, target in zip(voices, stem_paths, strict=True):

@@ -1,5 +1,6 @@
 """Loudness and true peak against libebur128, and the pipeline against librosa with pyloudnorm."""
 
+import sys
 import tempfile
 import tracemalloc
 from functools import partial
@@ -14,12 +15,18 @@ from possibles.analysis.loudness import integrated_lufs
 from possibles.analysis.peak import TruePeak
 from possibles.analysis.phrase import vet_voice
 from possibles.analysis.pipeline import analyze, analyze_file, analyze_voice_file
+from tests.support.terminal import POSSIBLES
 
 from . import librosa_peer
-from .timing import best_s, compare, report
+from .timing import best_s, compare, cost, in_turns_s, report, running
 
 RATE = 44_100
-SIZES = (("5 s", 5, 15), ("10 min", 600, 2))  # name, seconds, repeats
+SIZES = (("5 s", 5, 15), ("10 min", 600, 1))  # name, seconds, repeats
+PEER = """
+import sys, librosa
+from benchmarks.librosa_peer import analyze
+print(analyze(*librosa.load(sys.argv[1], sr=None, mono=False)))
+"""
 
 
 def drums(seconds, seed=0):
@@ -52,7 +59,19 @@ def libebur128_true_peak(interleaved):
 
 
 def race(name, ours, peer_name, peer, repeats, at_least):
-    compare(name, best_s(ours, repeats), peer_name, best_s(peer, repeats), at_least)
+    ours_s, peer_s = in_turns_s(ours, peer, repeats)
+    compare(name, ours_s, peer_name, peer_s, at_least)
+
+
+def whole_commands(path, long):
+    soundfile.write(path, drums(2).T, RATE)
+    short_s, _ = cost(*POSSIBLES, "analyze", path, repeats=7)
+    report("analyze, whole command, 2 s", f"{short_s:.3f} s (target 0.25)", short_s < 0.25)
+    ours, peer = running(*POSSIBLES, "analyze", path), running(sys.executable, "-c", PEER, path)
+    peer()  # its first run compiles
+    for channels, sound in (("mono", long[0]), ("stereo", long.T)):
+        soundfile.write(path, sound, RATE)
+        race(f"analyze, whole command, 10 min of {channels}", ours, "librosa", peer, 1, 6)
 
 
 def check_agreement(ours, peer):
@@ -75,10 +94,11 @@ def main():
             assert abs(ours() / peer() - 1) < 0.001
             race(f"true peak, {size} of stereo", ours, "libebur128", peer, repeats, 2)
             ours, peer = partial(analyze, sound, RATE), partial(librosa_peer.analyze, sound, RATE)
-            check_agreement(ours(), peer())
-            race(f"whole pipeline, {size} of stereo", ours, "librosa", peer, repeats, 4)
+            if seconds < 60:  # the long one races as a command
+                check_agreement(ours(), peer())
+                race(f"whole pipeline, {size} of stereo", ours, "librosa", peer, repeats, 4)
 
-        soundfile.write(path, sound.T, RATE)
+        whole_commands(path, sound)
         tracemalloc.start()
         analyze_file(path)
         used = tracemalloc.get_traced_memory()[1]

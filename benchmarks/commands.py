@@ -1,14 +1,12 @@
 """Each command as a user runs it, start-up included, on an input and on ten times that input."""
 
-from benchmarks.timing import cost, report
+from benchmarks.timing import MOST_GROWTH, cost, report
 from benchmarks.windows import stage
 from possibles.engine.score import Score, write_score
 from tests.support.terminal import POSSIBLES
 from tests.support.trees import random_tree
 
 from .scores import busy_score
-
-MOST_GROWTH = 12  # "about ten times"
 
 
 def grows(name, arguments):

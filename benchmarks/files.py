@@ -11,9 +11,9 @@ from possibles.engine.sessions import Session, list_sessions
 from possibles.engine.tree import ROOT
 from tests.support.trees import random_tree
 
-from .timing import best_s, compare, report
+from .timing import MOST_GROWTH, best_s, compare, report
 
-SIZES = (1_000, 10_000, 100_000, 1_000_000)
+SIZES = (1_000, 100_000, 1_000_000)
 
 
 def open_and_save(score, path):
@@ -70,8 +70,9 @@ def main():
         scores = [Score(random_tree(motifs)) for motifs in SIZES]
         *_, large, largest = [open_and_save(score, Path(home, "score.json")) for score in scores]
         for verb in large:
-            growth = largest[verb] / large[verb]
-            report(f"{verb}: time a motif, 1,000,000 against 100,000", f"{growth:.2f}x", growth < 2)
+            growth = 10 * largest[verb] / large[verb]
+            figure = f"{growth:.1f} times as long (at most {MOST_GROWTH})"
+            report(f"{verb}: 1,000,000 motifs against 100,000", figure, growth <= MOST_GROWTH)
         for score in scores[-2:]:
             autosave(score)
         report("list those sessions", f"{best_s(list_sessions) * 1e3:.1f} ms")

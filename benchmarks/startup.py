@@ -52,11 +52,9 @@ def first_sound_s(server, env):
 
 def main():
     with stage() as (folder, server):
+        first_sound_s(server, {})  # leaves the bytecode that an installer would
         cold_s = first_sound_s(server, first_run(folder))
-        report(
-            "command to sound, the very first start", f"{cold_s:.1f} s (target 10)", cold_s <= 10
-        )
-        first_sound_s(server, {})
+        report("command to sound, the very first start", f"{cold_s:.1f} s (target 5)", cold_s <= 5)
         warm_s = median(first_sound_s(server, {}) for _ in range(RUNS))
         report("command to sound, later starts", f"{warm_s:.2f} s (target 0.5)", warm_s <= 0.5)
         bare = {"command": [sys.executable, "-c", BARE]}
@@ -67,7 +65,7 @@ def main():
             figure = f"{ours_s * 1e3:.0f} ms; bare Textual {bare_s * 1e3:.0f} ms"
             ratio = ours_s / bare_s
             report(
-                f"first paint, {name}", f"{figure}; {ratio:.2f} times (at most 2.5)", ratio <= 2.5
+                f"first paint, {name}", f"{figure}; {ratio:.2f} times (at most 1.7)", ratio <= 1.7
             )
 
 

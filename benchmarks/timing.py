@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 
+MOST_GROWTH = 12  # for ten times the input to cost "about ten times" as much
 # A child's peak memory starts from its parent's, so a small process in between does the measuring.
 MEASURE = """
 import os, subprocess, sys, time

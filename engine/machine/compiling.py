@@ -1,7 +1,9 @@
 """The machine's families of kernels, and how a command comes by any family without numba."""
 
+from contextlib import suppress
 from pathlib import Path
 
+from ... import PossiblesError
 from ...dsp.machine_code import Family
 from .. import children, threads
 
@@ -23,8 +25,12 @@ def is_compiled() -> bool:
 
 def load_kernels(*families: Family) -> None:
     """Each that must be compiled gets a child, which spares our GIL and memory."""
-    *others, last = families
-    jobs = [threads.start("compiling", family.load, children.call) for family in others]
-    last.load(children.call)
-    for job in jobs:
-        job.result()
+
+    def load_ahead(family: Family) -> None:
+        with suppress(PossiblesError):  # the caller meets it again, and so it is said once
+            family.load(children.call)
+
+    for family in families[1:]:
+        threads.start("compiling", load_ahead, family)
+    for family in families:
+        family.load(children.call)

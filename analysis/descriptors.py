@@ -47,14 +47,13 @@ class Describer:
         self._was_above: bool | None = None
 
     def feed(self, block: Samples) -> None:
-        """Add the next float64 samples; at least one."""
-        narrow = block.astype(np.float32)
+        """Add the next float32 samples, at least one, which another thread may go on reading."""
         self._await_motion()
-        self._moving = _beside.submit(self._motion.feed, narrow, self.fed)
+        self._moving = _beside.submit(self._motion.feed, block, self.fed)
         for track in (self._spectral, self._attack):
-            track.feed(narrow, self.fed)
+            track.feed(block, self.fed)
         for span in self._energies:
-            part = within(block, self.fed, span)
+            part = within(block, self.fed, span).astype(float)
             self._energies[span] += float(np.einsum("i,i", part, part))
         above = block >= self._mean
         self._crossings += int(np.count_nonzero(above[1:] != above[:-1]))

@@ -175,7 +175,7 @@ def _describe(
         pinned += count_pinned(mono, verdict.peak)
         if (part := within(mono, describer.fed, listened)).size:
             parts.append(part.copy())  # a source may reuse its buffer
-        describer.feed(np.multiply(mono, gain.factor, dtype=np.float64))
+        describer.feed(np.multiply(mono, gain.factor, dtype=np.float32))
     if describer.fed != tally.frames:
         raise AudioError("the audio changed while it was being read; try again")
     verdict = replace(verdict, pinned_fraction=pinned / tally.frames)

@@ -115,7 +115,8 @@ def _audible(mono: Samples, rate: float) -> tuple[Samples, float]:
     )
     length_s = int(length) * STEP / RATE
     outlasts = length_s > 0.99 * LISTENED_S
-    return rows[:end].ravel() + np.float32(1e-9), LISTENED_S if outlasts else length_s
+    rows += np.float32(1e-9)
+    return rows[:end].ravel(), LISTENED_S if outlasts else length_s
 
 
 def _spectra(sound: Samples) -> Samples:

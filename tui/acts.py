@@ -162,6 +162,7 @@ def _acts() -> Iterator[Act]:
     yield _dialog("borrow_kit", "Take the kit from another session or score", "", "kits.borrow")
     yield _act("keep_kit", "Keep the kit across cues, or stop", OTHER, "")
     yield _dialog("save_with_samples", "Save with samples, to a folder", "", "kits.bundle")
+    yield _act("listen", "Listen to the MIDI input, or stop", OTHER, "L")
     yield _act("take", "Keep the take", OTHER, "r")
     for bars, key in (4, ""), (8, "R"), (16, ""):
         title = f"Keep a take of the last {bars} bars"

@@ -11,6 +11,13 @@ NEAR = 1.5 / TOP  # of a range: a knob that comes this close picks the value up
 _NAME = re.compile(r"\s*(cc|note|program)\s*([0-9]{1,3})(?:\s*channel\s*([0-9]{1,2}))?\s*", re.I)
 
 
+class Note(NamedTuple):
+    time_s: float  # when it came, by `time.perf_counter`
+    channel: int  # from 1
+    number: int
+    velocity: int
+
+
 class Control(NamedTuple):
     kind: str
     number: int

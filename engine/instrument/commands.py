@@ -126,6 +126,7 @@ COMMANDS: dict[str, Rule] = {
     "runs": Rule(lambda i, _: i.editor.toggle_runs()),
     # The rest
     "open": Rule(lambda i, c: i.open(c.value)),
+    "listen": Rule(lambda i, _: i.listen()),
     "take_over": Rule(lambda i, _: i.take_over()),
     "assign": Rule(lambda i, c: i.assign(c.value, i.session.name)),
     "assign_other": Rule(lambda i, c: i.assign(*c.value)),
@@ -134,4 +135,11 @@ COMMANDS: dict[str, Rule] = {
     "prefer": Rule(lambda i, c: i.rig.prefer(*c.value)),
     "quit": Rule(lambda i, _: i.quit(), asks=lambda i: "Quit while playing?" * i.is_playing),
     "quit_now": Rule(lambda i, _: i.quit()),
+}
+# Those that change the trees, the layers, the strips' sounds or the grid. Each ends listening.
+EDITS = {
+    *("write", "change", "vary", "insert", "delete", "heavier", "lighter", "weigh_phrase"),
+    *("graft", "forget", "add_layer", "copy_layer", "remove_layer", "move_layer", "name"),
+    *("strip", "kit", "grid"),
+    *(name for name, rule in _for_each_strip_and_key() if not rule.is_remote),
 }

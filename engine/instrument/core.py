@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .. import notices, threads
 from ..inputs.tapping import Tapper
@@ -13,6 +13,7 @@ from ..preferences import Preferences
 from ..score import Layer, Score, Settings
 from ..sessions import Session, assign_cue, cues
 from ..tree import ROOT, Tree
+from ..words import counted
 from .editor import Editor
 from .figures import Figures
 from .opening import Target, open_target
@@ -20,6 +21,9 @@ from .rig import Rig, Routing
 from .sound import Sound
 from .switching import Loaded, Switch
 from .trace import Trace
+
+if TYPE_CHECKING:
+    from .listening import Listening
 
 MESSAGE_S = 4.0
 KEPT_EDITORS = 6  # the cue keys' sessions, and one more
@@ -35,6 +39,7 @@ class Core:
         self.trace, self.editor = Trace(self.machine.rings), self._new_editor()
         self.figures, self.sound = Figures(self.wake), Sound(self.wake)
         self.cues = cues()
+        self.listening: Listening | None = None
         self.has_ended = False  # it has been told to quit, or has played its bars
         self._message: tuple[str, float] = "", 0.0
         self._homed_at_cell = 0
@@ -133,6 +138,29 @@ class Core:
             self.set("bpm", bpm)
         else:
             self.say("Tap again, on the beat.")
+
+    def listen(self) -> None:
+        """Open a session that grows from the MIDI input's notes, or stop its growing."""
+        from .listening import Listening
+
+        if self.listening:
+            self.stop_listening()
+        elif not self.rig.inputs.midi:
+            self.say("Listening needs a MIDI input: choose one, or give --midi-in PORT.")
+        else:
+            present = self.settings.set("bpm", self.get("bpm"))
+            self.listening = listening = Listening(present, self.machine.rings)
+            self.switch.begin(lambda _: Session.adopt(listening.score, "live"))
+
+    def stop_listening(self) -> None:
+        listening, self.listening = self.listening, None
+        if listening:
+            listening.recent.close()
+        if listening and listening.score is not self.score:
+            self.switch.begin(lambda held: held[0])  # in place of the session that was to come
+        elif listening:
+            self.editor.follow_trees()
+            self.say(f"Stopped listening, and kept {counted(len(listening.recent.bars), 'bar')}.")
 
     def keep_take(self, most_bars: int | None = None) -> None:
         self.say(self.rig.takes.keep(self.session.title, most_bars))

@@ -63,6 +63,14 @@ class Editor(Arranger):
         self.window_rows = rows
         self.settle()
 
+    def follow_trees(self) -> None:
+        """After they have changed by no hand: lift fingers out of cuts, and fit the rows again."""
+        for track in self.tracks:
+            if not track.tree.holds(track.hand.finger):
+                track.hand.point(ROOT)
+        self._fitted_for = None
+        self.settle()
+
     def toggle_runs(self) -> None:
         self._wants_runs = not self.by_runs
 

@@ -6,12 +6,13 @@ from collections import deque
 from functools import partial
 
 from .. import notices
+from ..inputs.controls import Note
 from ..inputs.inputs import Listener
 from ..outputs.output import Phase
 from ..preferences import Preferences
 from ..sessions import Session
 from ..tree.hand import EditError
-from .commands import COMMANDS, SWITCH, Command
+from .commands import COMMANDS, EDITS, SWITCH, Command
 from .core import Core
 from .question import Asker, Question
 from .remote import Remote
@@ -35,6 +36,7 @@ class Instrument(Core):
         self._posted: deque[Command] = deque(maxlen=MOST_POSTED)
         self._closing, self._is_closed = threading.Lock(), False
         self.remote = remote = Remote(self, self.post)
+        remote.on_note = self._hear
         self.rig.inputs.open(Listener(remote.hear_midi, remote.hear_osc, remote.play))
 
     @property
@@ -109,6 +111,7 @@ class Instrument(Core):
         self._asker.settle(now_s)
         if self.question:
             waits.append(self.question.ends_s - now_s)
+        waits += self._follow_player()
         last = self.trace.last
         if self.switch.settle(last.deck if last else None):
             self._asker.question, self.awaiting = None, ""
@@ -116,6 +119,10 @@ class Instrument(Core):
                 self.say(f"Staying in {self.session.title}.")
             else:
                 self._take_up()
+                if self.listening and self.listening.score is self.score:
+                    self.play(True)
+                else:
+                    self.listening = None
         if last and last.number == self.rig.last_cell:
             self.has_ended |= heard_s > last.due_s + max(TAIL_S, last.length_s)
         while self.deck.notices:
@@ -135,13 +142,35 @@ class Instrument(Core):
             self._is_closed = True
             self.stop()
             try:
+                self.stop_listening()
                 self.session.close()
             finally:
                 self.sound.close()
                 self.switch.close(CLOSING_S)
                 self.rig.close()
 
+    def _hear(self, note: Note) -> None:
+        if listening := self.listening:
+            listening.hear(note)
+
+    def _follow_player(self) -> list[float]:
+        """Learn what has been played. Returns the wait for the end of the bar, if that is near."""
+        if not (listening := self.listening):
+            return []
+        is_here, is_switching = listening.score is self.score, bool(self.opening_s or self.cued)
+        if is_here == is_switching:  # its session is being left, or will never come
+            self.stop_listening()
+        elif is_here:
+            now_s, delay_s = time.perf_counter(), self.preferences.ear_delay_ms / 1000
+            if listening.follow(self.deck.serial, now_s, delay_s):
+                self.editor.follow_trees()
+            if end_s := listening.next_end_s:
+                return [end_s + delay_s - now_s]
+        return []
+
     def _run(self, command: Command) -> None:
+        if command.name in EDITS:
+            self.stop_listening()
         self._carry_out(command)
         self.editor.settle()
 

@@ -3,10 +3,10 @@
 import math
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from .. import notices
-from ..inputs.controls import CENTRE, Control, latest, moved, picks_up, spanned
+from ..inputs.controls import CENTRE, Control, Note, latest, moved, picks_up, spanned
 from ..machine.layout import SEATS
 from ..preferences import mistake
 from .commands import COMMANDS, SWITCH, Command
@@ -26,13 +26,6 @@ ADDRESSES = {name: Command(name) for name in _PERFORMING} | {
     for layer in range(SEATS)
     for name in _IN_LAYERS
 }
-
-
-class Note(NamedTuple):
-    time_s: float  # when it came, by `time.perf_counter`
-    channel: int  # from 1
-    number: int
-    velocity: int
 
 
 class Remote:

@@ -19,6 +19,7 @@ class State(Enum):
 
     STOPPED = auto()
     WARMING = auto()
+    LISTENING = auto()
     NOTHING_WRITTEN = auto()
     SHUT = auto()
     NO_OUTPUT = auto()
@@ -53,6 +54,8 @@ def status(core: Core, play: str) -> Status:
         )
     if core.machine.timeline.is_anchored and core.machine.beat_at(0) is None:
         return Status(State.WARMING, "Waiting: the machine comes in on the next bar line.")
+    if core.listening and core.listening.score is core.score:
+        return Status(State.LISTENING, core.listening.words, True)
     if not motifs:
         return Status(State.NOTHING_WRITTEN, "Nothing written: the machine walks an empty tree.")
     struck = [

@@ -8,11 +8,12 @@ from contextlib import closing
 import pytest
 from pythonosc.osc_message_builder import OscMessageBuilder
 
+from possibles.engine.inputs.controls import Note
 from possibles.engine.inputs.midi_in import Message
 from possibles.engine.inputs.osc import orders
 from possibles.engine.inputs.tapping import Tapper
 from possibles.engine.instrument import Command
-from possibles.engine.instrument.remote import ADDRESSES, Note
+from possibles.engine.instrument.remote import ADDRESSES
 from possibles.engine.preferences import (
     is_osc_address,
     osc_address,

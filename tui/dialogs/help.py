@@ -41,7 +41,7 @@ KEYS = (
     ("mute_kick mute_snare mute_cowbell mute_crash mute_layer", "mute a strip, the layer"),
     ("cue_5 cue_6 cue_7 cue_8 cue_9", "cue a session"),
     ("assign_5 … assign_9", "put this one on a key"),
-    ("new", "new empty score"),
+    ("new listen", "new score; listen to pads"),
     ("open", "switch session, load"),
     ("save", "save to a file"),
     ("sound_panel pin", "describe the sound, pin it"),

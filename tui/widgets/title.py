@@ -8,7 +8,8 @@ from .canvas import Canvas, Line, clipped, width
 class Title(Canvas):
     def state(self) -> tuple[str, str]:
         session, cued = self.instrument.session, self.instrument.cued
-        return session.title + "*" * session.differs_from_file, f" → {cued.title}" if cued else ""
+        after = f" → {cued.title}" if cued else " ● listening" * bool(self.instrument.listening)
+        return session.title + "*" * session.differs_from_file, after
 
     def draw(self, ink: Inks) -> list[Line]:
         title, cued = map(printable, self.state())

@@ -1,5 +1,7 @@
 """A drum instrument for the terminal: write what may follow what, and a machine walks it aloud."""
 
+import gc
+
 __version__ = "0.1.0"
 
 
@@ -9,6 +11,13 @@ class PossiblesError(Exception):
     def __reduce__(self) -> tuple[object, ...]:
         """It crosses between processes whatever its `__init__` takes."""
         return Exception.__new__, (type(self), *self.args), vars(self)
+
+
+def resume_collecting() -> None:
+    """End the pause in which a command starts. What was made in it is never searched."""
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
 
 
 def printable(text: object) -> str:

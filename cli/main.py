@@ -9,7 +9,7 @@ from importlib import import_module
 
 import click
 
-from .. import PossiblesError, __version__, printable
+from .. import PossiblesError, __version__, printable, resume_collecting
 
 # Each is the `command` in the module of that name, imported only when it is wanted.
 COMMANDS = [
@@ -48,7 +48,8 @@ class Commands(click.Group):
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="possibles")
-def possibles() -> None:
+@click.pass_context
+def possibles(context: click.Context) -> None:
     """A drum instrument: write a tree of what may follow what, and a machine walks it aloud.
 
     \b
@@ -57,10 +58,13 @@ def possibles() -> None:
                 [--midi-out PORT] [--midi-in PORT] [--sync midi|link]
                 [--osc [HOST:]PORT] [--record FILE]
     """
+    if context.invoked_subcommand != "open":  # which goes on starting until its first paint
+        resume_collecting()
 
 
 def main() -> None:
-    gc.set_threshold(20_000)  # at the usual 700, collecting takes a fifth of the time to start
+    gc.disable()  # starting makes many objects and no garbage
+    gc.set_threshold(20_000)
     atexit.register(gc.freeze)  # nor is there any use in collecting on the way out
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or NumPy starts idle threads that spin
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe would refuse the glyphs

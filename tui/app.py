@@ -10,7 +10,7 @@ from textual import events
 from textual.message import Message
 from textual.screen import Screen
 
-from .. import printable
+from .. import printable, resume_collecting
 from ..engine import notices
 from .acts import ACTS, MIX, PLAY, Act
 from .base import BaseApp
@@ -36,6 +36,7 @@ class Possibles(BaseApp):
 
     def on_ready(self) -> None:
         self.has_painted = True
+        resume_collecting()
         self.instrument.prepare()
 
     def on_descendant_focus(self) -> None:

@@ -5,13 +5,16 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from ... import PossiblesError
-from ...analysis.report import Report
 from ..children import Child, ChildError
 from ..score import Score, Snapshot, Stamp
 from ..threads import Worker
 from .figures import SETTLE_S
+
+if TYPE_CHECKING:
+    from ...analysis.report import Report
 
 LOST = "the analysis stopped; the next change tries again"
 
@@ -21,7 +24,7 @@ class Measured:
     """A score's report, or else what went wrong."""
 
     stamp: Stamp
-    report: Report | None
+    report: "Report | None"
     trouble: str = ""
 
     @property
@@ -95,7 +98,7 @@ class Sound:
         self._children.close()
 
 
-def _analyze(snapshot: Snapshot) -> Report:
+def _analyze(snapshot: Snapshot) -> "Report":
     from ..render.describing import analyze_score
 
     return analyze_score(snapshot.score())

@@ -9,12 +9,10 @@ from ...dsp.layout import DELAY_FRAMES
 from .. import notices, threads
 from ..children import Child
 from ..machine import AudioRing, Machine
-from ..render.export import export_samples
 from ..sessions.names import names_near
 from ..words import counted
 from .naming import claim
 from .stretch import Stretch, last_stretch
-from .take_midi import write_cells
 
 TAKE_S = 120.0
 COPYING_S = 3.0  # the ring is this much longer, so that the oldest bar outlasts its copying
@@ -57,6 +55,8 @@ class Takes:
         return last_stretch([cell for cell in cells if cell.frame >= oldest], most_bars)
 
     def _write(self, title: str, stretch: Stretch, ring: AudioRing, rate: int) -> None:
+        from ..render.export import export_samples  # late, since the first paint needs no export
+
         name, samples = _name(title, stretch.bpm), stretch.cut(ring, rate)
         is_intact = ring.start < stretch.cells[0].frame
         try:
@@ -79,6 +79,8 @@ class Takes:
             notices.say(f"{kept} as {midi}, but {error}.")
 
     def _write_midi(self, stretch: Stretch, path: Path) -> None:
+        from .take_midi import write_cells
+
         try:
             write_cells(stretch.cells, self._machine.layers, path)
         except PossiblesError:

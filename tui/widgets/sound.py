@@ -1,13 +1,14 @@
-"""The sound panel: how loud the present score is and what it sounds like, beside a pinned state."""
+"""The sound panel: how loud the present score is and what it sounds like, beside a pinned state.
+
+What needs `analysis` is imported late, to keep it from the first paint.
+"""
 
 import textwrap
 
 from ... import printable
-from ...analysis.words import character
 from ...engine.instrument.sound import Measured
 from ..inks import SOFT, Inks
 from .canvas import Canvas, Line, width
-from .meters import PIN, PIN_HUE, SHOWN, meters, spectrum
 
 HEAD_LINES = 2
 LEAST_SPECTRUM_LINES, MOST_SPECTRUM_LINES = 3, 9
@@ -27,6 +28,8 @@ class SoundPanel(Canvas):
         return [self._verdict(ink, latest), self._comparison(ink, latest, pinned), *self._body]
 
     def _verdict(self, ink: Inks, latest: Measured) -> Line:
+        from ...analysis.words import character
+
         if not latest.report:
             line = [ink("Not measured", "alarm")]
         elif latest.lufs is None:
@@ -41,6 +44,8 @@ class SoundPanel(Canvas):
         return [*line, ink(note.rjust(self.columns - width(line)), strength=SOFT)]
 
     def _comparison(self, ink: Inks, latest: Measured, pinned: Measured | None) -> Line:
+        from .meters import PIN, PIN_HUE
+
         key = self.app.keymap.key("pin")
         if not pinned:
             return [ink(key, PIN_HUE), ink(" pins this, to compare", strength=SOFT)] if key else []
@@ -57,6 +62,8 @@ class SoundPanel(Canvas):
         return line
 
     def _figures(self, ink: Inks, latest: Measured, pinned: Measured | None) -> list[Line]:
+        from .meters import SHOWN, meters, spectrum
+
         now, before = latest.report, pinned.report if pinned else None
         if not (now and now.descriptors):
             words = f"Quarantined: {now.detail}." if now else f"{latest.trouble}."

@@ -33,7 +33,7 @@ class Link(Follower):
         self._link: Any = link.Link(machine.bpm)
         self._link.startStopSyncEnabled = True
         self._clock, self._began_s = self._link.clock(), time.perf_counter()
-        self._ahead_s = self._clock.micros() / 1e6 - time.perf_counter()  # of our clock
+        self._ahead_s: float = self._clock.micros() / 1e6 - time.perf_counter()  # of our clock
         self._session_plays = False
         # A machine that is playing gives Link its own beat, so that nothing jumps.
         state, now_s = self._link.captureAppSessionState(), time.perf_counter()

@@ -10,7 +10,7 @@ from typing import Any
 from ..kit.kit import Changes, changed
 from ..score import MAX_LAYERS, Layer, Score, Strip
 from ..sessions import Session
-from ..tree import Tree
+from ..tree import ROOT, Tree
 from ..tree.arena import with_rests
 from ..tree.hand import EditError
 from ..tree.history import History, Step
@@ -124,7 +124,7 @@ class Arranger:
         """With a rest after every cell, a grid that is twice as fine plays at the same speed."""
         tracks = list(self.tracks)
         if adds_rests:
-            deepest = max(track.tree.deepest(0) for track in tracks)
+            deepest = max(track.tree.deepest(ROOT) for track in tracks)
             self.tree.check_room(motifs=self.score.motifs, depth=2 * deepest)
             for n, layer in enumerate(self.score.settings.layers):
                 tree = Tree(with_rests(tracks[n].tree.motifs()), tracks[n].tree.events)

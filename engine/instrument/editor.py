@@ -98,14 +98,9 @@ class Editor(Arranger):
 
     def move_row(self, way: int) -> None:
         """To the cell of that row that is nearest in time."""
-        here, depth = (
-            Place(self.focus, self.outline.head(self.finger)),
-            self.tree.depth(self.finger),
-        )
-        if row := next(beyond(self.tracks, here, way), None):
-            track = self.tracks[row.layer]
-            cells = track.outline.run(row.node)
-            self.point(min(cells, key=lambda node: abs(track.tree.depth(node) - depth)), row.layer)
+        here, depth = self.outline.head(self.finger), self.tree.depth(self.finger)
+        if row := next(beyond(self.tracks, Place(self.focus, here), way), None):
+            self.point(self.tracks[row.layer].outline.nearest(row.node, depth), row.layer)
 
     def move_fork(self, way: int) -> None:
         if (fork := self.outline.fork(self.finger, way)) is not None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..tree import MAX_MOTIFS, MAX_WEIGHT, ROOT, LimitError, Motifs, Tree
 from ..tree.symbols import SYMBOLS
+from ..tree.tree import TOO_HEAVY, TOO_MANY
 from .bars import BarRows
 
 
@@ -23,9 +24,9 @@ def by_bars(performances: list[BarRows], motifs_elsewhere: int = 0) -> Tree:
         place = (np.cumsum(passes > 0) - 1)[branch]
         first, total = total, total + len(taken)
         if motifs_elsewhere + total - 1 > MAX_MOTIFS:
-            raise LimitError(f"a score holds at most {MAX_MOTIFS:,} motifs")
+            raise LimitError(TOO_MANY)
         if passes.max() > MAX_WEIGHT:
-            raise LimitError(f"a weight runs from 1 to {MAX_WEIGHT:,}")
+            raise LimitError(TOO_HEAVY)
     motifs = Motifs(
         np.concatenate(parents, dtype=np.int32),
         np.concatenate(symbols, dtype=np.int8),

@@ -14,6 +14,7 @@ import orjson
 from ... import printable
 from ..files import read_file
 from ..tree import MAX_MOTIFS, Motifs, Tree
+from ..tree.tree import TOO_DEEP, TOO_MANY
 from .errors import NewerFormatError, ScoreError, UnreadableError
 from .keys import JsonText, count_keys
 from .layers_json import layer_records, read_layer
@@ -21,7 +22,7 @@ from .remarks import Remarks
 from .score import Score
 from .settings import Layer, Settings
 from .settings_json import read_settings
-from .tree_json import NODE_KEYS, TOO_DEEP, TOO_MANY, NodeReader
+from .tree_json import NODE_KEYS, NodeReader
 from .values import SHOWN_CHARACTERS, Place, members, place_of, shown, whole
 from .writing import FORMAT, TOY
 

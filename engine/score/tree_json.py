@@ -6,15 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..tree import MAX_DEPTH, MAX_MOTIFS, MAX_WEIGHT, ROOT, Motifs
+from ..tree import MAX_DEPTH, MAX_WEIGHT, ROOT, Motifs
 from ..tree.symbols import SYMBOLS
+from ..tree.tree import TOO_DEEP
 from .errors import ScoreError
 from .remarks import Remarks
 from .values import Place, is_number, place_of, whole, wrong
 
 NODE_KEYS = frozenset("skc")
-TOO_DEEP = f"a phrase holds at most {MAX_DEPTH} cells"
-TOO_MANY = f"a score holds at most {MAX_MOTIFS:,} motifs"
 
 
 def branches_json(motifs: Motifs) -> NDArray[np.uint8]:

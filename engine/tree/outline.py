@@ -67,6 +67,10 @@ class Outline:
             nodes += children
         return tuple(nodes)
 
+    def nearest(self, head: int, depth: int) -> int:
+        """The node of a row that is nearest to that depth."""
+        return min(self.run(head), key=lambda node: abs(self.tree.depth(node) - depth))
+
     def head(self, node: int) -> int:
         size, parent = self.tree.size, self.tree.parent
         while self.by_runs and node != ROOT and size(parent(node)) == size(node) + 1:

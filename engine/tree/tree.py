@@ -1,117 +1,35 @@
 """The tree: which motifs exist, and how much each branch weighs."""
 
-import itertools
-import math
-import threading
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ... import PossiblesError
 from ...dsp.machine_code import fence
 from . import arena
-from .arena import (
-    ARENA,
-    MAX_DEPTH,
-    MAX_MOTIFS,
-    MAX_WEIGHT,
-    NODE,
-    PERIOD,
-    READER,
-    ROOT,
-    Motifs,
-    Nodes,
-    pack,
-    unpack,
-)
+from .arena import MAX_DEPTH, MAX_MOTIFS, MAX_WEIGHT, NODE, ROOT, Motifs, Nodes, pack, unpack
+from .store import Store, versions
 from .symbols import SYMBOLS, Symbol
 
-SPARE_NODES = 1024
-_versions = itertools.count()
+TOO_DEEP = f"a phrase holds at most {MAX_DEPTH} cells"
+TOO_MANY = f"a score holds at most {MAX_MOTIFS:,} motifs"
+TOO_HEAVY = f"a weight runs from 1 to {MAX_WEIGHT:,}"
 
 
 class LimitError(PossiblesError):
     """An edit would take the tree past what a score file can hold."""
 
 
-class Tree:
-    """Motifs, each named by an integer node. `len` counts them, the root aside.
-
-    The machine reads the arena while it is written and takes no lock, so every write leaves it
-    whole. Other threads take `lock`, which `nodes` and `motifs` do for them.
-    """
+class Tree(Store):
+    """Motifs, each named by an integer node. `len` counts them, the root aside."""
 
     def __init__(self, motifs: Motifs | None = None, events: int = 0) -> None:
+        super().__init__(np.zeros(1, NODE) if motifs is None else unpack(motifs))
         self.events = events  # how many symbols have been learnt
-        self.version = next(_versions)  # moves with every edit, and no other tree's is the same
-        self.serial = self.version  # tells it from any other tree
-        self.lock = threading.RLock()
         self.motifs_elsewhere = 0  # in the other layers, which share the limit
-        self.handle = np.zeros(3, np.uint64)  # what it shares with the machine: see ARENA
-        self._free = np.zeros(0, np.intp)
-        self._arenas: list[Nodes] = []  # the machine may still be inside any but the last
-        nodes = np.zeros(1, NODE) if motifs is None else unpack(motifs)
-        nodes["size"][ROOT] = self._used = self._kept = len(nodes)
-        self._move_to_larger_arena(nodes)
-        self._count_ends(nodes["depth"][nodes["size"] == 1])
-
-    def _move_to_larger_arena(self, nodes: Nodes) -> None:
-        self._arenas.append(np.zeros(2 * self._used + SPARE_NODES, NODE))
-        self._copy_in(nodes)
-        self._publish()
-
-    def _copy_in(self, nodes: Nodes) -> None:
-        self._arenas[-1][: len(nodes)].view(np.uint8)[:] = nodes.view(np.uint8)
-        # A memoryview reads one value several times faster than an array does.
-        views: dict[str, Any] = {name: self._arenas[-1][name].data for name in NODE.names or ()}
-        self._ways = self._arenas[-1]["children"]
-        self.links, self.counts = views["children"], views["count"]
-        self._parents, self._sizes = views["parent"], views["size"]
-        self._depths, self._symbols = views["depth"], views["symbol"]
-
-    def _publish(self) -> None:
-        fence()
-        self.handle[ARENA] = self._arenas[-1].ctypes.data
-
-    @contextmanager
-    def _reshaping(self) -> Iterator[Nodes]:
-        """Edit a second arena, which the machine then gets whole. Every node keeps its number."""
-        with self.lock:
-            arenas = self._arenas
-            has_twin = len(arenas) > 1 and len(arenas[-2]) == len(arenas[-1])
-            arenas.append(arenas.pop(-2) if has_twin else np.zeros(len(arenas[-1]), NODE))
-            self._copy_in(arenas[-2][: self._used])
-            yield arenas[-1]
-            self._publish()
-            self._count_ends()
-
-    def _count_ends(self, depths: NDArray[np.int16] | None = None) -> None:
-        if depths is None:
-            nodes = self._arenas[-1]
-            live = arena.under(nodes, ROOT)
-            depths = nodes["depth"][live[nodes["size"][live] == 1]]
-        self._ends: list[int] = np.bincount(depths, minlength=MAX_DEPTH + 1).tolist()  # by depth
-        self._note_change()
-
-    def _note_change(self) -> None:
-        self.handle[PERIOD] = math.gcd(*itertools.compress(itertools.count(), self._ends))
-        self.version = next(_versions)
-
-    @property
-    def period(self) -> int:
-        """The greatest common divisor of its phrases' lengths; 0 if it is empty."""
-        return int(self.handle[PERIOD])
 
     def __len__(self) -> int:
         return self.size(ROOT) - 1
-
-    @property
-    def arena_nodes(self) -> int:
-        """How many nodes `nodes` would copy."""
-        return self._used
 
     def child(self, node: int, symbol: int) -> int | None:
         return self.links[node, symbol] or None
@@ -147,7 +65,7 @@ class Tree:
 
     def deepest(self, node: int) -> int:
         """The length of the longest phrase through `node`."""
-        return self.depth(int(arena.under(self._arenas[-1], node)[-1]))
+        return self.depth(int(arena.under(self._arena, node)[-1]))
 
     def path(self, node: int) -> list[int]:
         """The nodes from just under the root down to `node`."""
@@ -163,11 +81,6 @@ class Tree:
     def holds(self, node: int) -> bool:
         """Whether `node` is still in the tree, and not inside a cut."""
         return all(self.links[self._parents[n], self._symbols[n]] == n for n in self.path(node))
-
-    def nodes(self) -> Nodes:
-        """A copy of the arena as it stands, cut nodes and all."""
-        with self.lock:
-            return self._arenas[-1][: self._used].view(np.uint8).copy().view(NODE)
 
     def motifs(self, top: int = ROOT) -> Motifs:
         """A copy of the branch at `top`, in outline order: each motif, then those under it."""
@@ -229,7 +142,7 @@ class Tree:
         their, our = np.array([ROOT]), np.array([node])
         while len(their):
             place[their] = our
-            their, our = theirs["children"][their], self._arenas[-1]["children"][our]
+            their, our = theirs["children"][their], self._arena["children"][our]
             shared = (their != 0) & (our != 0)
             their, our = their[shared], our[shared]
         is_new = place < 0
@@ -240,7 +153,7 @@ class Tree:
             new["children"] = np.where(new["children"], place[new["children"]], 0)
             new["parent"] = place[new["parent"]]
             new["depth"] += self.depth(node)
-            self._arenas[-1][place[is_new]] = new
+            self._arena[place[is_new]] = new
             tops: list[int] = place[is_new & ~is_new[theirs["parent"]]].tolist()
             self.link(*tops)
         return tops
@@ -249,10 +162,10 @@ class Tree:
         if node == ROOT:
             return
         if not 1 <= count <= MAX_WEIGHT:
-            raise LimitError(f"a weight runs from 1 to {MAX_WEIGHT:,}")
+            raise LimitError(TOO_HEAVY)
         with self.lock:
             self.counts[node] = count
-            self.version = next(_versions)
+            self.version = next(versions)
 
     def link(self, *tops: int) -> None:
         """Hang new or cut branches from their parents."""
@@ -287,34 +200,9 @@ class Tree:
     def check_room(self, motifs: int, depth: int) -> None:
         """Refuse to add `motifs` more that reach down to `depth`, if that passes a limit."""
         if depth > MAX_DEPTH:
-            raise LimitError(f"a phrase holds at most {MAX_DEPTH} cells")
+            raise LimitError(TOO_DEEP)
         if self.motifs_elsewhere + len(self) + motifs > MAX_MOTIFS:
-            raise LimitError(f"a score holds at most {MAX_MOTIFS:,} motifs")
-
-    @property
-    def needs_sweep(self) -> bool:
-        """Whether the nodes in use have doubled, so that sweeping costs little for each."""
-        return self._used - len(self._free) > 2 * self._kept + SPARE_NODES
-
-    def sweep(self, kept: list[int]) -> None:
-        """Free every cut branch but those at `kept`, each of which must hang from what stays."""
-        with self.lock:
-            nodes = self._arenas[-1][: self._used]
-            stays = arena.is_linked(nodes)
-            stays[kept] = True
-            stays = arena.along_paths(np.logical_and, stays, nodes["parent"], np.bool_)
-            nodes[~stays] = 0
-            # The reader must find its node blank and go home, not find itself in a new branch.
-            stays[self.handle[READER]] = True
-            self._free, self._kept = np.flatnonzero(~stays), int(np.count_nonzero(stays))
-
-    def _take(self, count: int) -> NDArray[np.intp]:
-        """That many blank nodes: freed ones first."""
-        freed, self._free = self._free[:count], self._free[count:]
-        first, self._used = self._used, self._used + count - len(freed)
-        if self._used > len(self._arenas[-1]):
-            self._move_to_larger_arena(self._arenas[-1][:first])
-        return np.concatenate((freed, np.arange(first, self._used)))
+            raise LimitError(TOO_MANY)
 
     def _move(self, nodes: Nodes, branches: list[int], parent: int, deeper: int) -> None:
         for branch in branches:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from possibles.engine.score import Score, score_bytes
 from possibles.engine.tree import MAX_DEPTH, MAX_WEIGHT, ROOT, LimitError, Symbol, Tree
 from possibles.engine.tree import tree as tree_module
+from possibles.engine.tree.arena import PERIOD
 from possibles.engine.tree.hand import EditError, Hand
 from support.trees import COWBELL_FILL, GROOVE, groove_and_fill, tree_of, trees, weights, write
 
@@ -81,7 +82,7 @@ def test_the_hand_meets_the_limits_of_the_file_and_loses_nothing(monkeypatch):
             act()
     monkeypatch.setattr(tree_module, "MAX_MOTIFS", MAX_DEPTH + 1)
     hand.point(ROOT)
-    with pytest.raises(LimitError, match="at most 501 motifs"):
+    with pytest.raises(LimitError, match="at most 1,000,000 motifs"):
         hand.graft(twig)
     assert weights(hand.tree) == before
     assert hand.history.undo() is None
@@ -158,7 +159,7 @@ def is_sound(tree):
     ends = [len(m) for m in motifs if not any((*m, s) in motifs for s in Symbol)]
     nodes = {m: write(tree, m) for m in motifs}
     sizes = {m: sum(other[: len(m)] == m for other in motifs) for m in motifs}
-    return (len(tree), tree.period) == (len(motifs), math.gcd(*ends)) and all(
+    return (len(tree), tree.handle[PERIOD]) == (len(motifs), math.gcd(*ends)) and all(
         (tree.depth(node), tree.size(node)) == (len(m), sizes[m]) for m, node in nodes.items()
     )
 

@@ -133,7 +133,7 @@ class OutlineView(Canvas, can_focus=True):
         rows, at = [self._heading, *self._in_sight], event.get_content_offset(self)
         if at is not None and self._layout and at.y < len(rows) and (row := rows[at.y]):
             track, depth = self.instrument.editor.tracks[row.layer], self._layout.depth_at(at.x)
-            cell = min(track.outline.run(row.node), key=lambda n: abs(track.tree.depth(n) - depth))
+            cell = track.outline.nearest(row.node, depth)
             point = Act("point", "Point", MOVE, command=Command("point", cell, row.layer))
             self.app.perform(ACTS["fold"] if event.chain == 2 else point)
 

@@ -57,6 +57,11 @@ class BaseApp(App[None], Guarded):
         if (name := instrument.preferences.theme or "dark") not in self.available_themes:
             notices.say(mistake(f'there is no theme "{name}"; using the default'))
         self.use_theme(name if name in self.available_themes else "dark")
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    def refresh_css(self, animate: bool = True) -> None:
+        if self.has_painted:  # or the first theme would have every style worked out twice
+            super().refresh_css(animate)
 
     def perform(self, act: Act, age_s: float = 0.0) -> None:
         instrument = self.instrument

@@ -1,4 +1,4 @@
-"""What the instrument costs at 80x24 with the default score, and how soon it answers.
+"""What the instrument costs at 80x24 with the default score and with four layers, and how soon it answers.
 
 It runs the real program on a pty against a private PulseAudio. An argument gives the seconds to
 play for, which is 60 without one.
@@ -14,6 +14,7 @@ from contextlib import closing, suppress
 
 import psutil
 
+from possibles.engine.score.examples import FOLDER as EXAMPLES
 from possibles.engine.studio.take import MEMORY_S
 from tests.support.components import RATE, SoundServer, until
 from tests.support.terminal import Terminal
@@ -52,7 +53,7 @@ def span(window, seconds):
     return sent / seconds, spent_s / seconds, memory_mb(window)
 
 
-def cost(name, window, seconds):
+def cost(name, window, seconds, most_bytes=690):
     window.press("space")
     window.read(SETTLE_S)
     sent, shares, memories = zip(
@@ -60,7 +61,8 @@ def cost(name, window, seconds):
     )
     sent, share, growth = statistics.mean(sent), statistics.mean(shares), memories[-1] - memories[0]
     each = " ".join(f"{share:.1%}" for share in shares)
-    report(f"{name}: to the terminal", f"{sent:.0f} bytes a second (target 1,400)", sent <= 1400)
+    figure = f"{sent:.0f} bytes a second (target {most_bytes:,})"
+    report(f"{name}: to the terminal", figure, sent <= most_bytes)
     report(f"{name}: CPU", f"{share:.1%} of a core; in turn {each} (target 3%)", share <= 0.03)
     report(f"{name}: memory", f"{max(memories):.0f} MB (target 130)", max(memories) <= 130)
     report(f"{name}: growth over {seconds:g} s", f"{growth:+.2f} MB (target 2)", growth <= 2)
@@ -108,6 +110,10 @@ def main():
                 figure = f"{waited_s * 1e3:.0f} ms (target 150)"
                 report(f"Space to sound, {name}", figure, waited_s <= 0.15)
             cost("on a device", window, seconds)
+        for example in ("house", "afro-cuban"):
+            with closing(Terminal(EXAMPLES / f"{example}.json")) as window:
+                window.wait_for("Sound: default.")
+                cost(f"four layers of {example}", window, seconds, 2000)
         with closing(Terminal(env={"PULSE_SERVER": f"unix:{home}/none"})) as window:
             window.wait_for("No sound")
             cost("with no device", window, seconds)

@@ -40,14 +40,22 @@ class Wire:
         if by_pen and (held := self._pen):
             changes.sort(key=lambda change: (change[0][:2] != held[:2], change[0] != held, change))
         for pen, y, x, text, width in changes:
-            gap = self._shown[y][cursor[0] : x] if cursor[1] == y and x - cursor[0] < 4 else []
-            if gap and self._pen and all(cell == (" ", (*self._pen[:2], "")) for cell in gap):
-                out.append(" " * len(gap))
-            elif cursor != (x, y):
-                out.append(f"\x1b[{x + 1}G" if cursor[1] == y else f"\x1b[{y + 1};{x + 1}H")
+            if cursor != (x, y):
+                out.append(self._move(*cursor, x, y))
             out.append(self._take_up(pen) + (narrowed(text) if self.is_wide else text))
             cursor = (-1, -1) if self.is_wide and not out[-1].isascii() else (x + width, y)
         return "".join(out)
+
+    def _move(self, from_x: int, from_y: int, x: int, y: int) -> str:
+        shown = self._shown[y]
+        if from_y == y:
+            gap = shown[from_x:x] if x - from_x < 4 else []
+            if gap and self._pen and all(cell == (" ", (*self._pen[:2], "")) for cell in gap):
+                return " " * len(gap)
+            return f"\x1b[{x + 1}G"
+        if from_y < y and x + 1 == from_x < len(shown):  # at the right edge, terminals disagree
+            return f"\b\x1b[{y - from_y if y > from_y + 1 else ''}B"
+        return f"\x1b[{y + 1};{x + 1}H"
 
     def _changes(self, runs: Iterable[Run]) -> Iterator[tuple[Pen, int, int, str, int]]:
         for y, x, segments in runs:

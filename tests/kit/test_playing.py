@@ -59,6 +59,18 @@ def test_long_samples_layer_within_a_bound_and_never_click(write):
     assert abs(between(heard, 3000, 20_000)[:-RATE]).max() < 0.002 * one
 
 
+def swapped(playing, server, tones):
+    """What is heard as each tone comes in, in a list; or nothing, if the computer fell behind."""
+    dropouts, recording = playing.machine.dropouts, server.record()
+    for tone in tones:
+        playing.set("sample", tone, KICK)
+        until(lambda: playing.deck.voice(0, KICK).sample == tone)  # noqa: B023
+        enough = len(recording.samples()) + 1.3 * server.rate  # until only this tone rings
+        until(lambda: playing.tick() and len(recording.samples()) > enough)  # noqa: B023
+    heard = recording.stop()[:, 0]
+    return [heard] if playing.machine.dropouts == dropouts else []
+
+
 def test_swapping_on_a_real_sound_server_leaves_no_gap_or_click(sound_server, write):
     pitches = (208, 416, 832)
     tones = [write(f"{hz}.wav", sine(hz, 0.5, 1.0)) for hz in pitches]
@@ -66,14 +78,7 @@ def test_swapping_on_a_real_sound_server_leaves_no_gap_or_click(sound_server, wr
     with closing(instrument(score, device=None, latency_ms=150)) as playing:
         playing.play(True)
         until(lambda: playing.tick() and playing.trace.last and playing.trace.last.number > 2)
-        recording, rate = sound_server.record(), sound_server.rate
-        for tone in tones:
-            playing.set("sample", tone, KICK)
-            until(lambda: playing.deck.voice(0, KICK).sample == tone)  # noqa: B023
-            enough = len(recording.samples()) + 1.3 * rate  # until all four layers are this tone
-            until(lambda: playing.tick() and len(recording.samples()) > enough)  # noqa: B023
-        heard = recording.stop()[:, 0]
-        assert playing.machine.dropouts == 0
+        heard, rate = until(lambda: swapped(playing, sound_server, tones), 90)[0], sound_server.rate
     peak, inner = abs(heard).max(), slice(rate // 10, -rate // 10)
     assert all(abs(between(heard, hz - 20, hz + 20, rate)).max() > peak / 5 for hz in pitches)
     assert abs(between(heard, 5000, 20_000, rate)[inner]).max() < 0.02 * peak

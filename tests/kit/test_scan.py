@@ -102,14 +102,21 @@ def test_every_process_ends_with_the_scan_or_its_caller(tmp_path, write, hit, is
     for k in range(1, 3000):
         os.link(path, path.with_stem(str(k)))
     script = """
-import pathlib, sys, time
+import pathlib, sys, threading
 from possibles.engine.kit.scan import Scan
-scan = Scan(pathlib.Path(sys.argv[1]))
-while not scan.vetted and not scan.ended.wait(0.01):
-    pass
+begun, released = threading.Event(), threading.Event()
+class Held(Scan):  # so that it cannot finish first
+    def _take(self, note):
+        super()._take(note)
+        if self.vetted:
+            begun.set()
+            released.wait()
+scan = Held(pathlib.Path(sys.argv[1]))
+begun.wait()
 print(flush=True)
 input()
 scan.cancel()
+released.set()
 scan.ended.wait()
 print(scan.progress[0], scan.trouble, flush=True)
 input()

@@ -3,8 +3,9 @@
 import asyncio
 import time
 from contextlib import asynccontextmanager, closing
+from unittest import mock
 
-from possibles.engine.instrument import Instrument
+from possibles.engine.instrument import Instrument, question
 from possibles.engine.instrument.rig import Routing
 from possibles.engine.preferences import read_preferences
 from possibles.engine.sessions import Session
@@ -48,10 +49,12 @@ class Player:
 
     async def confirm(self, key):
         """Press a key twice, as a finger does and a held key does not."""
-        await self.press(key)
-        await asyncio.sleep(0.15)
-        await self.press(key)
-        await self.until(lambda: not self.instrument.question)
+        with mock.patch.object(question, "PATIENCE_S", 60):
+            await self.press(key)
+            asked = self.instrument.question
+            await self.until(lambda: time.monotonic() > asked.pressed_s + question.RELEASE_S)
+            await self.press(key)
+            await self.until(lambda: not self.instrument.question)
         await self.pilot.pause()
 
     async def until(self, condition, timeout_s=30):

@@ -1,10 +1,11 @@
 """What every widget of the surface is: lines of segments, of which only changed ones repaint."""
 
 from contextlib import suppress
-from itertools import takewhile, zip_longest
+from itertools import zip_longest
+from operator import is_, itemgetter
 from typing import Any, Self
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cached_cell_len, cell_len, set_cell_size
 from rich.segment import Segment
 from textual import events
 from textual.errors import NoWidget
@@ -125,15 +126,18 @@ class Canvas(Panel):
 
 
 def width(line: Line) -> int:
-    return cell_len("".join([segment.text for segment in line]))
+    return sum(map(cached_cell_len, map(itemgetter(0), line)))
 
 
 def _difference(old: Line, new: Line) -> tuple[int, Line]:
     """Of two lines of one width: the column at which they part, and what is new from there."""
-    start = next((n for n, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), 0)
-    ends = zip(old[:start:-1], new[:start:-1], strict=False)
-    shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], ends))
-    return width(new[:start]), new[start : len(new) - shared]
+    start = _shared(old, new)
+    return width(new[:start]), new[start : len(new) - _shared(old[:start:-1], new[:start:-1])]
+
+
+def _shared(old: Line, new: Line) -> int:
+    """How many segments they begin with in common."""
+    return [*map(is_, old, new), False].index(False)
 
 
 def clipped(text: str, columns: int) -> str:

@@ -14,12 +14,12 @@ from contextlib import closing, suppress
 
 import psutil
 
-from possibles.engine.score.examples import FOLDER as EXAMPLES
 from possibles.engine.studio.take import MEMORY_S
 from tests.support.components import RATE, SoundServer, until
 from tests.support.terminal import Terminal
 
 from .timing import report
+from .windows import example
 
 SETTLE_S = 5
 SPANS = 4
@@ -110,10 +110,10 @@ def main():
                 figure = f"{waited_s * 1e3:.0f} ms (target 150)"
                 report(f"Space to sound, {name}", figure, waited_s <= 0.15)
             cost("on a device", window, seconds)
-        for example in ("house", "afro-cuban"):
-            with closing(Terminal(EXAMPLES / f"{example}.json")) as window:
+        for name in ("house", "afro-cuban"):
+            with closing(Terminal(example(name))) as window:
                 window.wait_for("Sound: default.")
-                cost(f"four layers of {example}", window, seconds, 2000)
+                cost(f"four layers of {name}", window, seconds, 2000)
         with closing(Terminal(env={"PULSE_SERVER": f"unix:{home}/none"})) as window:
             window.wait_for("No sound")
             cost("with no device", window, seconds)

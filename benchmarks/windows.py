@@ -10,6 +10,7 @@ from pathlib import Path
 from unittest import mock
 
 from possibles.engine.score import Score, Settings, write_score
+from possibles.engine.score.gallery import EXAMPLES
 from tests.support.components import SoundServer
 from tests.support.terminal import KEYS, Terminal
 
@@ -36,6 +37,10 @@ def stage():
         mock.patch.dict(os.environ, server.env | {"POSSIBLES_HOME": folder}),
     ):
         yield Path(folder), server
+
+
+def example(name):
+    return next(each.path for each in EXAMPLES if each.name == name)
 
 
 def score_file(folder, name, tree, **settings):

@@ -1,4 +1,4 @@
-"""Films the real instrument on a pty, for the README.
+"""Films the real instrument on a pty and records its sound, for the README.
 
     uv run --group bench python -m docs.make_picture
 
@@ -10,9 +10,10 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 
+import soundfile
 from PIL import Image, ImageDraw, ImageFont
 
-from benchmarks.windows import press, stage
+from benchmarks.windows import example, press, stage
 from tests.support.terminal import Terminal
 
 COLUMNS, LINES = 112, 38
@@ -20,10 +21,11 @@ CELL_WIDTH, CELL_HEIGHT, FONT_PIXELS = 9, 18, 15
 FRAME_S = 0.125
 # A key, or a number of seconds to wait.
 PERFORMANCE = [
-    *("space", 4.0, "a", "g", "s", "g", "a", 0.5),
-    *("g", 0.2, "d", 0.2, "d", 0.5, "left", "left", *"ppppp", 3.0),
+    *("space", 4.0),
+    *("right", 0.2, "left", "left", "left", 0.3, "y", 0.3, "a", 0.5, *"PPPPPP", 3.0),  # the kick
+    *("J", "J", 0.3, ";", 0.5, "left", "left", 0.3, "y", 0.3, "f", 0.5, *"PPPPPP", 3.0),  # the hats
     *("]" * 20),
-    *(4.0, "0", 2.0),
+    *(6.0, "0", 3.0),
 ]
 
 
@@ -59,10 +61,18 @@ def film(window):
 
 
 def main():
-    with stage(), closing(Terminal(size=(COLUMNS, LINES))) as window:
+    with (
+        stage() as (_, server),
+        closing(Terminal(example("house"), size=(COLUMNS, LINES))) as window,
+    ):
         window.wait_for("Sound: default")
         window.read(2)
-        pictures = [picture(frame) for frame in film(window)]
+        recording = server.record()
+        frames = film(window)
+        assert "dropout" not in window.text, "the computer was too busy"
+        window.press("space", 1)
+        soundfile.write(Path(__file__).with_name("possibles.mp3"), recording.stop(), server.rate)
+    pictures = [picture(frame) for frame in frames]
     palette = pictures[len(pictures) // 2].quantize(255, Image.Quantize.MAXCOVERAGE)
     first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
     path = Path(__file__).with_name("possibles.gif")

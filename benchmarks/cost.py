@@ -1,4 +1,4 @@
-"""What the instrument costs at 80x24 with the default score and with four layers, and how soon it answers.
+"""What the instrument costs at 80x24, with one layer and with four, and how soon it answers.
 
 It runs the real program on a pty against a private PulseAudio. An argument gives the seconds to
 play for, which is 60 without one.

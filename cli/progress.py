@@ -56,4 +56,5 @@ def warm_machine() -> None:
 
 
 def _interrupt() -> None:
+    sys.unraisablehook = lambda _: None  # an object that is caught half made complains as it goes
     raise KeyboardInterrupt

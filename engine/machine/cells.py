@@ -8,10 +8,10 @@ from ...dsp.jit import array_at, fence, inlined, record_at, stage
 from ...dsp.layout import DELAY_FRAMES, QUANTUM, RACK, STRIPS
 from ...dsp.rack import choke, let_go, strike
 from ..tree.arena import ARENA, MAX_DEPTH, NODE, PERIOD, READER, ROOT
-from ..tree.walk import descend, draw, lean, step
+from ..tree.walk import descend, draw, power_of, step
 from .layout import CELL, CELL_RING, DECK, LAYER_STRIPS, NOTHING, PLAN, SEATS, TABLE
 
-for _law in (lean, draw, descend, step):
+for _law in (power_of, draw, descend, step):
     stage(_law, fastmath=False)
 
 

@@ -18,7 +18,11 @@ WORD = 0xFFFFFFFF
 
 def lean(count: Any, bias: float) -> Any:
     """The bias law: what a count, or an array of them, weighs in the draw."""
-    return count ** (1.0 - 2.0 * min(max(bias, -1.0), 1.0))
+    return count ** power_of(bias)
+
+
+def power_of(bias: float) -> float:
+    return 1.0 - 2.0 * min(max(bias, -1.0), 1.0)
 
 
 def draw(state: int) -> tuple[int, float]:
@@ -40,17 +44,17 @@ def descend(links: Any, counts: Any, node: int, bias: float, state: int) -> tupl
     state, chance = draw(state)
     if ways == 1:  # as in most of any phrase, and weighing is most of the work
         return pick, state
-    total = 0.0
+    total, power = 0.0, power_of(bias)
     for symbol in range(WAYS):
         child = links[node, symbol]
         if child:
-            total += lean(max(counts[child], 1), bias)
+            total += (counts[child] or 1) ** power
     left = chance * total
     for symbol in range(WAYS):
         child = links[node, symbol]
         if child:
             pick = child
-            left -= lean(max(counts[child], 1), bias)
+            left -= (counts[child] or 1) ** power
             if left <= 0.0:
                 break
     return pick, state

@@ -137,3 +137,11 @@ async def test_a_new_default_key_yields_in_silence_to_the_config(key):
     async with playing() as player:
         await player.press(key)
         assert player.motif == [3] and not player.app._notifications
+
+
+async def test_the_top_row_names_a_layer_whose_own_row_has_scrolled_away():
+    async with playing() as player:
+        await player.press("N enter " + "s left d " * 8)
+        heading, top = player.text.splitlines()[1:3]
+        assert "↑" in heading
+        assert "cymbals" in top and "▆" in top

@@ -58,7 +58,8 @@ class OutlineView(Canvas, can_focus=True):
             mark, is_lit = marks.get(place, ""), place.node in menus[place.layer]
             finger = editor.finger if facts.is_ours and editor.finger in facts.row.nodes else None
             node = rings[place.layer] if mark and at.by_runs else None
-            lines.append(paint(ink, at, facts, mark, node, finger, is_lit, is_focused))
+            is_top = at.by_runs and len(editor.tracks) > 1 and place == self._in_sight[0]
+            lines.append(paint(ink, at, facts, mark, node, finger, is_lit, is_focused, is_top))
         return lines if editor.score.motifs else lines + lesson(self.app)
 
     def _arrange(self) -> Columns:

@@ -14,7 +14,7 @@ from ...engine.tree.outline import Row, rail
 from ...engine.words import counted, ruler
 from ..inks import FAINT, SOFT, Inks
 from .canvas import Line, clipped
-from .columns import GUTTER, ODDS_COLUMNS, PHRASE_COLUMNS, Columns, RowFacts
+from .columns import GUTTER, NAME_COLUMNS, ODDS_COLUMNS, PHRASE_COLUMNS, Columns, RowFacts
 
 FOLDED, MUTED = 0.5, 0.4  # strengths
 
@@ -91,6 +91,7 @@ def paint(
     finger: int | None,
     is_lit: bool,
     is_focused: bool,
+    is_top: bool,
 ) -> Line:
     """`ring` and `finger` are nodes, if they are in this row. It is lit if the ring may go here."""
     row, layer, looks = facts.row, facts.layer, faces(facts.layer)
@@ -100,6 +101,10 @@ def paint(
         on = "cursor" if finger == ROOT and at.by_runs else ""
         pen.put(name, "finger" if facts.is_ours else "text", on=on, bold=facts.is_ours)
     else:
+        leftmost = row.rails[0][0] if row.rails else row.depth
+        if is_top and leftmost >= at.depths.start:  # its layer's own row has scrolled away
+            name = clipped(printable(layer.name), NAME_COLUMNS - 1)
+            pen.put(name, "finger" if facts.is_ours else "text", SOFT)
         _edge(pen, at, row, looks[facts.symbols[0]].hue)
     for depth, (node, symbol) in enumerate(zip(row.nodes, facts.symbols, strict=True), row.depth):
         face, on = looks[symbol], "menu" if is_lit and node == row.head else ""

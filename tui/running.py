@@ -25,6 +25,7 @@ TAKEN_OVER = "Another window has taken over this session. It was saved first."
 
 def run(instrument: Instrument) -> None:
     """Show the instrument until it ends, and close it. A fatal error is raised after the save."""
+    first = instrument.session.name
     try:
         app, signalled, app_ended = Possibles(instrument), threading.Event(), threading.Event()
         if sys.platform != "win32":
@@ -45,6 +46,8 @@ def run(instrument: Instrument) -> None:
         raise PossiblesError("the screen could not go on; the session was saved")
     if instrument.session.wanted:
         print(TAKEN_OVER, file=sys.stderr)
+    elif (name := instrument.session.name) != first:  # so the same command would not bring it back
+        print(f'Saved. To go on with it: possibles --session "{printable(name)}"', file=sys.stderr)
 
 
 def _watch(

@@ -84,3 +84,13 @@ def test_layers_painted_while_playing_leave_the_same_cells_and_colours_as_a_full
     window.wait_for("esc closes")
     window.press("?")
     until(lambda: cells() == before, what=lambda: window.text)
+
+
+def test_quitting_from_another_session_says_how_to_come_back_to_it(terminal):
+    window = terminal("--device", "none")
+    window.wait_for("q quit")
+    window.press("ctrl+n enter")
+    window.wait_for("Nothing is written")
+    window.press("a q")
+    assert window.wait_for_exit() == 0
+    assert b'possibles --session "untitled"' in window.received

@@ -41,6 +41,7 @@ class Core:
         self.cues = cues()
         self.listening: Listening | None = None
         self.has_ended = False  # it has been told to quit, or has played its bars
+        self.coming: Score | None = None  # a new score that has been asked for, until it is here
         self._message: tuple[str, float] = "", 0.0
         self._homed_at_cell = 0
         self._tapper = Tapper()
@@ -181,6 +182,7 @@ class Core:
         self.has_ended = True
 
     def open(self, target: Target) -> None:
+        self.coming = target if isinstance(target, Score) else None
         self.switch.begin(partial(self._open, target))
 
     def cue(self, key: int) -> None:
@@ -193,6 +195,7 @@ class Core:
             return None
 
         kit = {**self.deck.kit, **kit_of(self.deck.settings)}  # with voices that this one lacks
+        self.coming = None
         self.switch.begin(opener, kit if self.preferences.keep_kit else None)
 
     def lend(self, kit: Kit) -> None:
@@ -245,6 +248,8 @@ class Core:
         self.editor.session, self.editor.clipboard = session, old.clipboard
         self.editor.fit(old.window_rows)
         self.rig.tap.announce(session.name)
+        if self.get("bpm") != self.settings.bpm:
+            self.say(f"The tempo runs on; {session.title} has {self.settings.bpm:g} bpm.")
         if own := labels(displaced(self.settings, self.deck.kit)):
             notices.say(f"The kept kit plays in place of {session.title}'s own {own}.")
         notices.say(*session.notices)

@@ -10,6 +10,7 @@ from ..inputs.controls import Note
 from ..inputs.inputs import Listener
 from ..outputs.output import Phase
 from ..preferences import Preferences
+from ..score import Score
 from ..sessions import Session
 from ..tree.hand import EditError
 from .commands import COMMANDS, EDITS, SWITCH, Command
@@ -23,6 +24,7 @@ SOON_S = 0.01
 TAIL_S = 1.1  # after the last of a given number of bars
 CLOSING_S = 0.3
 MOST_POSTED = 256
+LEAVING = ("open", "quit", "quit_now")
 
 
 class Instrument(Core):
@@ -34,6 +36,7 @@ class Instrument(Core):
         self._asker = Asker()
         self.editor.settle()
         self._posted: deque[Command] = deque(maxlen=MOST_POSTED)
+        self._typed_ahead: list[tuple[Score, Command, float]] = []
         self._closing, self._is_closed = threading.Lock(), False
         self.remote = remote = Remote(self, self.post)
         remote.on_note = self._hear
@@ -73,6 +76,10 @@ class Instrument(Core):
     def do(self, command: Command | None, now_s: float | None = None) -> None:
         """Carry out a command that came at that time. None is any act of the driver's own."""
         now_s = now_s or time.monotonic()
+        is_for_a_score = command and not COMMANDS[command.name].is_remote
+        if command and self.coming and is_for_a_score and command.name not in LEAVING:
+            self._typed_ahead.append((self.coming, command, now_s))
+            return
         self._asker.interrupt(command.name if command else "", now_s)
         self.say("")
         self.remote.learning = None
@@ -123,6 +130,9 @@ class Instrument(Core):
                     self.play(True)
                 else:
                     self.listening = None
+
+        if not (self.opening_s or self.cued):
+            self._catch_up()
         if last and last.number == self.rig.last_cell:
             self.has_ended |= heard_s > last.due_s + max(TAIL_S, last.length_s)
         while self.deck.notices:
@@ -167,6 +177,13 @@ class Instrument(Core):
             if end_s := listening.next_end_s:
                 return [end_s + delay_s - now_s]
         return []
+
+    def _catch_up(self) -> None:
+        """What is typed while a new score waits for its bar line is meant for that score."""
+        self.coming, typed, self._typed_ahead = None, self._typed_ahead, []
+        for score, command, time_s in typed:
+            if score is self.score:
+                self.do(command, time_s)
 
     def _run(self, command: Command) -> None:
         if command.name in EDITS:

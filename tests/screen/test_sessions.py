@@ -36,6 +36,7 @@ async def test_a_switch_while_playing_waits_for_the_bar_line_and_keeps_the_tempo
         await player.press("s")
         await player.see("possibles · bridge")
         assert "200 bpm" in player.text
+        await player.see("The tempo runs on; bridge has 77 bpm.")
         assert {cell.layers[0].symbol for cell in trace.bars[-1]} == {Symbol.COWBELL}
         assert len(trace.bars[-2]) == 8
         assert Symbol.COWBELL not in {cell.layers[0].symbol for cell in trace.bars[-2]}
@@ -57,6 +58,28 @@ async def test_a_switch_while_stopped_is_at_once_and_at_the_sessions_own_tempo()
         await player.press("7 6 7")
         await player.see("possibles · default")
         assert not player.instrument.session.copy_of
+
+
+@pytest.mark.parametrize(("then", "written"), [("space", {(1,): 1, (1, 3): 1}), ("5 space", {})])
+async def test_what_is_typed_before_a_new_score_comes_in_never_lands_in_another(then, written):
+    Session.adopt(Score(), "bridge").close()
+    assign_cue(5, "bridge")
+    async with playing(Score(tree_of([0]), Settings(bpm=40, cells_per_bar=64)), "verse") as player:
+        await player.press("space")
+        await player.until(lambda: player.instrument.trace.last)
+        await player.press("ctrl+n enter s d e f")
+        await player.see("Cued: untitled")
+        await player.press(then)
+        await player.until(lambda: player.instrument.session.name != "verse")
+        assert weights(player.editor.tree) == written
+    assert weights(find_score(None, "verse").tree) == {(0,): 1}
+
+
+async def test_a_name_typed_in_save_replaces_the_suggested_one(folder):
+    async with playing() as player:
+        await player.press("ctrl+s m i n e enter")
+        await player.see("Saved")
+    assert [path.name for path in folder.glob("*.json")] == ["mine.json"]
 
 
 async def test_a_new_name_starts_a_session_and_a_bad_one_is_refused():

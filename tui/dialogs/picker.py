@@ -91,6 +91,7 @@ class Picker(Dialog[Choice]):
             yield from (self._input, self._list)
 
     def on_mount(self) -> None:
+        self._input.select_all()  # so that typing replaces a suggestion
         self.relist()
 
     async def choice(self) -> Choice | None:

@@ -107,6 +107,8 @@ class Remote:
             value, now = spanned(position, *rule.range), rule.read(self._core, command.layer)
             if not is_knob or picks_up(before, position, now, *rule.range):
                 self._set(address, value)
+                if self._core.message.endswith(f"pick up {address}."):
+                    self._say("")
             else:
                 self._say(f"Turn the knob {'up' if value < now else 'down'} to pick up {address}.")
 

@@ -69,7 +69,7 @@ def test_a_knob_picks_the_value_up_and_then_spans_the_range_with_a_centre_at_64(
         return [desk.send(0xB5, 74, position) or desk.settings.bias for position in positions]
 
     assert turn(0, 32) == [0, 0] and desk.message == "Turn the knob up to pick up bias."
-    assert turn(127, 64, 32, 0) == [1, 0, -0.5, -1]
+    assert turn(127, 64, 32, 0) == [1, 0, -0.5, -1] and not desk.message
     desk.do(Command("bias", 0.5))
     assert turn(1, 64, 127) == [0.5, 0.5, 1]
 

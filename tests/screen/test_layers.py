@@ -145,3 +145,9 @@ async def test_the_top_row_names_a_layer_whose_own_row_has_scrolled_away():
         heading, top = player.text.splitlines()[1:3]
         assert "↑" in heading
         assert "cymbals" in top and "▆" in top
+
+
+async def test_the_finger_says_which_of_two_strips_that_look_alike_it_is_on():
+    async with playing(Score()) as player:
+        await player.press("V down enter enter s")
+        await player.see("■ kick (strip 2) · weight 1")

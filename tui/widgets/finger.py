@@ -26,6 +26,8 @@ class FingerLine(Canvas):
         settings, looks = editor.score.settings, faces(editor.layer)
         bar, cell = divmod(tree.depth(finger) - 1, settings.cells_per_bar)
         facts = f" · weight {tree.count(finger)}"
+        if looks.count(looks[symbol := tree.symbol(finger)]) > 1:  # nothing else tells them apart
+            facts = f" (strip {symbol + 1}){facts}"
         if editor.by_runs:  # the row spells the motif already
             odds = phrase_odds(tree, editor.hand.phrase, settings.bias_of(editor.focus))
             facts += f" · in a phrase of {percent(odds)}"

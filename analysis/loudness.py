@@ -121,7 +121,11 @@ class Gain:
     @property
     def factor(self) -> float:
         """What to multiply the samples by."""
-        return math.pow(10, self.gain_db / 20)
+        return factor_of(self.gain_db)
+
+
+def factor_of(gain_db: float) -> float:
+    return math.pow(10, gain_db / 20)
 
 
 def normalising_gain(

@@ -28,7 +28,8 @@ def command(path: Path | None, session: str | None, **flags: Any) -> None:
     asked = checked_routing(flags)
     # Textual draws on standard error, or on Windows standard output, and measures the latter.
     if not all(os.isatty(descriptor) for descriptor in (0, 1, 2)):
-        options.chosen_score(path, None) if path else None  # a bad file is the likelier mistake
+        if path:
+            options.chosen_score(path, None)  # a bad file is the likelier mistake
         raise PossiblesError(
             "the instrument needs a terminal, with nothing redirected (over SSH, use `ssh -t`); "
             "without one, use `possibles play` or `possibles render`"

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
@@ -14,7 +14,7 @@ from ..analysis.report import Descriptors, Report
 from ..analysis.timbre import LISTENED_S
 from ..analysis.words import MIDDLE, NO_EVIDENCE, Bar, bars, character, traits
 from ..engine.render.finding import Finding
-from ..engine.words import bar_text
+from ..engine.words import bar_text, ending
 
 STIMULI = {"f1": "the file", "w1": "eight bars", "p2": "the phrase"}
 MIXED = "Columns that were measured on different signals do not compare."
@@ -145,7 +145,7 @@ def _listing(findings: Sequence[Finding], names: list[str], width: int) -> Itera
     yield Text(" score  " * is_ranked + heading.rstrip(), "dim")
     for finding, name, fact in zip(findings, names, facts, strict=True):
         line = Text(f"{finding.likeness:6.2f}  " if is_ranked else "")
-        line.append(_ending(name, name_columns))
+        line.append(set_cell_size(ending(name, name_columns), name_columns))
         if (report := finding.report) and report.timbre:
             line.append(fact.ljust(facts_columns) if shown else fact)
             for bar in traits(report.timbre)[: len(shown)]:
@@ -157,13 +157,3 @@ def _listing(findings: Sequence[Finding], names: list[str], width: int) -> Itera
 
 def _listed(report: Report) -> str:
     return FACTS.format(*_drum(report), _lufs(report), character(report))
-
-
-def _ending(name: str, columns: int) -> str:
-    """Exactly `columns` wide. It is the end of a path that tells it from its neighbours."""
-    if cell_len(name) > columns:
-        name = name[-columns:]
-        while cell_len(name) >= columns:
-            name = name[1:]
-        name = f"…{name}"
-    return name + " " * (columns - cell_len(name))

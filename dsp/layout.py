@@ -1,6 +1,6 @@
 """What a caller of the rack needs in order to set one up."""
 
-from .records import CEILING, DELAY_FRAMES, MIX, QUANTUM, RACK, SOUND, STRIPS
+from .records import CEILING, DELAY_FRAMES, MIX, QUANTUM, RACK, SOUND, STRIPS, record
 from .tuning import MAX_RATE, MIN_RATE, new_rack
 
 __all__ = [
@@ -14,4 +14,5 @@ __all__ = [
     "SOUND",
     "STRIPS",
     "new_rack",
+    "record",
 ]

@@ -32,11 +32,11 @@ MASTER, DRIVE, GLUE, REVERB = range(2 * STRIPS, 2 * STRIPS + 4)
 CONTROLS = REVERB + 1
 
 
-def _record(**fields: Any) -> np.dtype[np.void]:
+def record(**fields: Any) -> np.dtype[np.void]:
     return np.dtype(list(fields.items()), align=True)
 
 
-MIX = _record(
+MIX = record(
     gain=("f4", STRIPS),  # 0 to 1.5
     pan=("f4", STRIPS),  # -1 (left) to 1
     master="f4",
@@ -48,7 +48,7 @@ MIX = _record(
 )
 
 # What a strip is struck with.
-SOUND = _record(
+SOUND = record(
     address="i8",  # of a planar float32 table
     channels="i8",
     frames="i8",
@@ -56,14 +56,14 @@ SOUND = _record(
     gain="f4",
 )
 
-_BANK = _record(
+_BANK = record(
     write_at=("u4", ROOM_LINES),
     read_at=("u4", ROOM_LINES),
     older=("f4", ROOM_LINES),  # the gains of a line's two taps
     newer=("f4", ROOM_LINES),
 )
 
-_TUNING = _record(
+_TUNING = record(
     steal_frames="i8",
     crowd_frames="i8",
     stop_frames="i8",
@@ -80,7 +80,7 @@ _TUNING = _record(
     room_tail_quanta="i8",
 )
 
-_HIT = _record(
+_HIT = record(
     addresses=("i8", 2),  # left and right
     position="i8",  # the table's frame at the start of the next quantum
     end="i8",
@@ -90,9 +90,9 @@ _HIT = _record(
     is_loose="?",  # it no longer goes through the fader
 )
 
-_STRIP = _record(oldest="i8", struck="i8", is_followed="?", hits=(_HIT, SLOTS))
+_STRIP = record(oldest="i8", struck="i8", is_followed="?", hits=(_HIT, SLOTS))
 
-_CONTROLS = _record(
+_CONTROLS = record(
     asked=("f4", CONTROLS),  # the mix as last read
     target=("f4", CONTROLS),
     before=("f4", CONTROLS),  # at the start of this quantum
@@ -100,15 +100,15 @@ _CONTROLS = _record(
     quanta_left=("i8", CONTROLS),
 )
 
-_DRIVE = _record(
+_DRIVE = record(
     clean=("f4", (2, DRIVE_DELAY_FRAMES + QUANTUM)),
     added=("f4", (2, OVERSAMPLING, DRIVE_DELAY_FRAMES + QUANTUM)),
     driven="?",
 )
 
-_GLUE = _record(level=("f4", QUANTUM), reduction_db="f4", gain="f4")
+_GLUE = record(level=("f4", QUANTUM), reduction_db="f4", gain="f4")
 
-_ROOM = _record(
+_ROOM = record(
     ring=("f4", ROOM_FRAMES + ROOM_SPILL),
     flow=("f4", (ROOM_LINES, QUANTUM)),
     echo=("f4", (ROOM_LINES, QUANTUM)),
@@ -116,10 +116,10 @@ _ROOM = _record(
     quanta_left="i8",
 )
 
-_LIMITER = _record(waiting=("f4", (2, QUANTUM)), waiting_cut="f4", cut="f4", hold_quanta="i8")
+_LIMITER = record(waiting=("f4", (2, QUANTUM)), waiting_cut="f4", cut="f4", hold_quanta="i8")
 
 # All zeros is the state at rest, so that a stop clears it in one sweep.
-_STATE = _record(
+_STATE = record(
     strips=(_STRIP, STRIPS),
     controls=_CONTROLS,
     drive=_DRIVE,
@@ -131,4 +131,4 @@ _STATE = _record(
     used="?",
 )
 
-RACK = _record(tuning=_TUNING, state=_STATE)
+RACK = record(tuning=_TUNING, state=_STATE)

@@ -59,9 +59,18 @@ def read_file(path: Path, most_mb: int = 1) -> bytes:
         return file.read(size)
 
 
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Word any OSError inside as a failure to write `path`."""
+    try:
+        yield
+    except OSError as error:
+        raise FileError(f"cannot write {path}: {error.strerror or error}") from error
+
+
 def check_writable(path: Path, *, force: bool) -> None:
     """Refuse an output before any work is spent on it."""
-    try:
+    with writing(path):
         if path.is_dir():
             raise FileError(f"{path} is a folder; name a file")
         if not path.parent.is_dir():
@@ -71,8 +80,6 @@ def check_writable(path: Path, *, force: bool) -> None:
         if not os.path.lexists(path):  # only making it shows whether Windows takes the name
             path.touch(exist_ok=False)
             path.unlink()
-    except OSError as error:
-        raise FileError(f"cannot write {path}: {error.strerror}") from error
 
 
 @contextmanager
@@ -81,18 +88,17 @@ def replacing(path: Path, *, mode: int = 0o666) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
     draft = target.parent / f"{DRAFT}{secrets.token_hex(4)}{path.suffix}"
     try:
-        if target.exists() and not target.is_file():
-            raise FileError(f"cannot write {path}: it is a folder, a pipe or a device; name a file")
-        draft.touch(mode, exist_ok=False)
-        yield draft
-        with draft.open("rb+") as file:
-            os.fsync(file)
-        with suppress(FileNotFoundError):
-            shutil.copymode(target, draft)
-        move(draft, target)
-        _sync_folder(target.parent)
-    except OSError as error:
-        raise FileError(f"cannot write {path}: {error.strerror or error}") from error
+        with writing(path):
+            if target.exists() and not target.is_file():
+                raise OSError(errno.EINVAL, "it is a folder, a pipe or a device; name a file")
+            draft.touch(mode, exist_ok=False)
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file)
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, draft)
+            move(draft, target)
+            _sync_folder(target.parent)
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -105,10 +111,8 @@ def write_file(path: Path, data: bytes, *, mode: int = 0o666) -> None:
 
 def write_private(path: Path, data: bytes) -> None:
     """Write a file that only this user can read, making any folders that it needs."""
-    try:
+    with writing(path):
         make_private_folder(path.parent)
-    except OSError as error:
-        raise FileError(f"cannot write {path}: {error.strerror or error}") from error
     write_file(path, data, mode=0o600)
 
 

@@ -22,3 +22,15 @@ def ruler(cells: range, cells_per_beat: int, cells_per_bar: int) -> list[str]:
     """A mark for each cell, counted from 0: the last digit of each beat's number, and dots."""
     places = (divmod(cell % cells_per_bar, cells_per_beat) for cell in cells)
     return ["." if between else str((beat + 1) % 10) for beat, between in places]
+
+
+def ending(text: str, columns: int) -> str:
+    """`text` with its start cut off to fit, since it is the end that tells two paths apart."""
+    from rich.cells import cell_len  # late: most commands never load Rich
+
+    if cell_len(text) <= columns:
+        return text
+    text = text[-columns:]
+    while text and cell_len(text) >= columns:
+        text = text[1:]
+    return f"…{text}"

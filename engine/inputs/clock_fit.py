@@ -10,7 +10,8 @@ from statistics import median
 
 import numpy as np
 
-CLOCKS_PER_BEAT = 24
+from ..studio.schedule import CLOCKS_PER_BEAT
+
 LOST_S = 0.4  # of silence; over three clocks at 20 bpm
 PERIODS_S = 60 / 1100 / CLOCKS_PER_BEAT, LOST_S  # what is faster is a flood, and no tempo
 SPANS = np.array([6, 9, 12, 18, 24, 36, 48, 72, 96, 144, 192, 288, 384])

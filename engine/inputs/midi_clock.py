@@ -6,8 +6,16 @@ from collections.abc import Callable
 
 from .. import notices
 from ..machine import Machine
-from ..studio.schedule import CLOCK, CLOCKS_PER_SIXTEENTH, CONTINUE, SONG_POSITION, START, STOP
-from .clock_fit import CLOCKS_PER_BEAT, LOST_S, ClockFit
+from ..studio.schedule import (
+    CLOCK,
+    CLOCKS_PER_BEAT,
+    CLOCKS_PER_SIXTEENTH,
+    CONTINUE,
+    SONG_POSITION,
+    START,
+    STOP,
+)
+from .clock_fit import LOST_S, ClockFit
 from .follower import Follower, folding
 from .midi_in import Message
 

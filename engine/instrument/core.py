@@ -19,7 +19,7 @@ from .figures import Figures
 from .opening import Target, open_target
 from .rig import Rig, Routing
 from .sound import Sound
-from .switching import Loaded, Switch
+from .switching import Opened, Switch
 from .trace import Trace
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Core:
         deck = Deck(session.score)
         self.rig = Rig(deck, session.name, routing, preferences)
         self.machine = self.rig.machine
-        self.switch = Switch(self.machine, Loaded(session, deck), self.wake)
+        self.switch = Switch(self.machine, Opened(session, deck), self.wake)
         self.trace, self.editor = Trace(self.machine.rings), self._new_editor()
         self.figures, self.sound = Figures(self.wake), Sound(self.wake)
         self.cues = cues()

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from ..midi import SUFFIXES as MIDI_SUFFIXES
-from ..score import Score, read_score
+from ..score import SCORE_SUFFIX, Score, read_score
 from ..score.gallery import Example
 from ..sessions import Session
 
-SUFFIXES = (".json", *MIDI_SUFFIXES)
+SUFFIXES = (SCORE_SUFFIX, *MIDI_SUFFIXES)
 
 Target = str | Path | Example | Score
 """A session's name, a score or MIDI file, an example, or a new score."""

@@ -108,9 +108,3 @@ def _sound(rig: Rig, columns: int | None) -> Destination:
 
 def wants_no_device(core: Core) -> bool:
     return core.rig.output.name == NO_DEVICE
-
-
-def output_names(core: Core) -> tuple[str | None, str | None]:
-    """The sound device and the MIDI port that have been asked for."""
-    midi = core.rig.midi
-    return core.rig.output.name, (midi.port or midi.name) if midi else None

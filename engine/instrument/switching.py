@@ -18,7 +18,7 @@ Opener = Callable[[list[Session]], Session | None]
 
 
 @dataclass(frozen=True)
-class Loaded:
+class Opened:
     """An open session, and the deck through which the machine reads it."""
 
     session: Session
@@ -28,11 +28,11 @@ class Loaded:
 class Switch:
     """Each opening has a thread of its own, so that a file that hangs holds up nothing else."""
 
-    def __init__(self, machine: Machine, current: Loaded, changed: Callable[[], object]) -> None:
+    def __init__(self, machine: Machine, current: Opened, changed: Callable[[], object]) -> None:
         self.current = current
-        self.cued: Loaded | None = None  # and not heard yet
+        self.cued: Opened | None = None  # and not heard yet
         self._machine, self._changed = machine, changed
-        self._opening: tuple[Future[Loaded | None], Opener, list[Loaded]] | None = None
+        self._opening: tuple[Future[Opened | None], Opener, list[Opened]] | None = None
         self._earlier: list[Future[Any]] = []
 
     @property
@@ -55,7 +55,7 @@ class Switch:
         self._opening, self._began_s = (opening, opener, held), time.monotonic()
         opening.add_done_callback(lambda _: self._changed())
 
-    def settle(self, heard_deck: int | None) -> Loaded | None:
+    def settle(self, heard_deck: int | None) -> Opened | None:
         """Move on as far as can be. Returns the session that was asked for, once it is current."""
         if self._opening and self._opening[0].done():
             (opening, opener, held), self._opening = self._opening, None
@@ -85,12 +85,12 @@ class Switch:
         self._cue(None)
         wait(self._earlier, wait_s)
 
-    def _cue(self, loaded: Loaded | None) -> None:
+    def _cue(self, opened: Opened | None) -> None:
         if self.cued:
             self.first(self.cued.session.close)
-        if loaded or self.cued:
-            self._machine.cue((loaded or self.current).deck)
-        self.cued = loaded
+        if opened or self.cued:
+            self._machine.cue((opened or self.current).deck)
+        self.cued = opened
 
     def _abandon_opening(self) -> None:
         if self._opening:
@@ -103,16 +103,16 @@ class Switch:
             self.first(close)
 
     def _load(
-        self, opener: Opener, held: list[Loaded], earlier: list[Future[Any]], kit: Kit | None
-    ) -> Loaded | None:
+        self, opener: Opener, held: list[Opened], earlier: list[Future[Any]], kit: Kit | None
+    ) -> Opened | None:
         wait(earlier, EARLIER_S)  # or a session that is being closed would open as a copy
-        if not (session := opener([loaded.session for loaded in held])):
+        if not (session := opener([each.session for each in held])):
             return None
-        if known := [loaded for loaded in held if loaded.session is session]:
+        if known := [each for each in held if each.session is session]:
             return known[0]
         try:
             self._machine.load(deck := Deck(session.score, kit=kit))
         except BaseException:
             session.close()
             raise
-        return Loaded(session, deck)
+        return Opened(session, deck)

@@ -39,15 +39,16 @@ class Sample:
     report: Report  # its verdict on the standard phrase, its timbre and its length alone
 
     @classmethod
-    def from_row(cls, row: list[Any]) -> Self:
-        source, quarantine, detail, heard = row
+    def from_line(cls, line: bytes) -> Self:
+        source, quarantine, detail, heard = json.loads(line)
         timbre = heard and Timbre(*heard)._replace(profile=tuple(heard[-1]))
         length_s = timbre.length_s if timbre else 0.0
         return cls(source, Report(PHRASE.tag, quarantine, detail, length_s=length_s, timbre=timbre))
 
     def as_line(self) -> bytes:
+        """For the pipe and the cache. Unlike orjson, `json` carries names that are not Unicode."""
         report = self.report
-        return encode([self.source, report.quarantine, report.detail, report.timbre])
+        return json.dumps([self.source, report.quarantine, report.detail, report.timbre]).encode()
 
     @cached_property
     def path(self) -> Path | None:
@@ -102,11 +103,6 @@ class Sample:
     @cached_property
     def noisiness(self) -> float:
         return words.noisiness(timbre) if (timbre := self.report.timbre) else 0.0
-
-
-def encode(message: object) -> bytes:
-    """One line between processes. Unlike orjson, `json` carries names that are not Unicode."""
-    return json.dumps(message).encode() + b"\n"
 
 
 class Order(Enum):

@@ -1,6 +1,5 @@
 """A scan of a folder, as its caller sees it. The work is done in other processes."""
 
-import json
 import os
 import threading
 from collections.abc import Callable, Iterable
@@ -63,7 +62,7 @@ class Scan:
         if isinstance(note, str):
             self._found.add(source := note)
         else:
-            measured = Sample.from_row(json.loads(note))
+            measured = Sample.from_line(note)
             self.known[source := measured.source] = measured
         if source in self._found and (sample := self.known.get(source)):
             (self.vetted if sample.is_vetted else self.refused).append(sample)

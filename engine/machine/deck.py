@@ -13,7 +13,7 @@ import numpy as np
 from ...analysis.kernels import ANALYSIS_KERNELS
 from ...dsp.machine_code import fence
 from ..kit import Voice, load_voice
-from ..kit.kit import Kit, with_kit
+from ..kit.kit import Kit, strips_of, with_kit
 from ..score import Layer, Score, Settings
 from ..tree import Tree
 from .compiling import load_kernels
@@ -119,8 +119,7 @@ class Deck:
             return True
 
     def _sources(self) -> list[Source]:
-        strips = (strip for layer in self.settings.layers for strip in layer.strips)
-        return list(dict.fromkeys((strip.voice, strip.sample) for strip in strips))
+        return list(dict.fromkeys((s.voice, s.sample) for _, s in strips_of(self.settings)))
 
     def _publish(self, settings: Settings, layers: Sequence[Seated]) -> None:
         """A plan is never changed: the callback gets a new one, by a single store."""

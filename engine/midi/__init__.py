@@ -1,5 +1,5 @@
 """MIDI files. Only their constants are gathered here: `.learning` reads and `.writing` writes."""
 
-from .notes import DRUM_CHANNEL, NOTES, SUFFIXES, VELOCITY
+from .notes import DRUM_CHANNEL, SUFFIXES
 
-__all__ = ["DRUM_CHANNEL", "NOTES", "SUFFIXES", "VELOCITY"]
+__all__ = ["DRUM_CHANNEL", "SUFFIXES"]

@@ -1,6 +1,5 @@
-"""What the four sounds are in General MIDI, and the bytes that files are spelt in."""
+"""General MIDI's drum channel, and the bytes that files are spelt in."""
 
-NOTES = (36, 38, 56, 49)  # by symbol: kick, snare, cowbell, crash
 DRUM_CHANNEL = 10  # as musicians count, from 1; a status byte holds one less
 VELOCITY = 100
 SUFFIXES = (".mid", ".midi", ".smf", ".rmi", ".kar")

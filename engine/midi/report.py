@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ...dsp.voices import VOICES
 from ..score import Layer, Strip
+from ..score.faces import face
 from ..words import counted
 from .metre import GRID_WORDS, Grid, Metre
 
@@ -65,5 +65,5 @@ class Summary:
 
 
 def _row(strip: Strip, hits: int) -> str:
-    label = "soft " * strip.is_soft + VOICES[strip.voice].label
+    label = face(strip.voice, strip.velocity).label
     return f"{hits:>6,} {label:16} note {strip.midi_note}, velocity {strip.velocity}"

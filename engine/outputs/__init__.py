@@ -1,1 +1,1 @@
-"""Where the machine's sound and cells go: a device, the silent clock, listeners, files, MIDI."""
+"""Where the machine's sound goes: a device, the system's player, listeners, or nowhere."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ... import PossiblesError
 from ...analysis.blocks import BLOCK_FRAMES
+from ...analysis.loudness import factor_of
 from ...analysis.meter import Meter
 from ...analysis.peak import CEILING, TruePeak
 from ...analysis.vetting import QUARANTINE_WORDS, Quarantine
@@ -103,7 +104,3 @@ def headroom_db(blocks: Iterable[Block], *, raw: bool = False) -> float:
             true_peak.feed(block.T)
         peak = true_peak.read() / CEILING
     return -20 * math.log10(peak) if peak else math.inf
-
-
-def factor_of(gain_db: float) -> float:
-    return math.pow(10, gain_db / 20)

@@ -8,6 +8,7 @@ from itertools import repeat, zip_longest
 from pathlib import Path
 
 from ...analysis.blocks import MAX_HOURS
+from ...analysis.loudness import factor_of
 from ..files import check_writable
 from ..midi.metre import Grid
 from ..midi.tracks import Track
@@ -17,7 +18,7 @@ from ..tree import Symbol
 from ..tree.walk import new_seed
 from .bars import Bars, RenderError
 from .encoding import Block, Write, check_format, encoding
-from .export import Export, QuarantineError, factor_of, headroom_db, measure
+from .export import Export, QuarantineError, headroom_db, measure
 from .performance import Performance
 from .spool import spooling
 from .stems import remove_stems, stem_path, strays

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...dsp.voices import VOICES
+from ..kit.kit import samples_of
 from ..score import Settings
 
 
@@ -18,8 +19,7 @@ def strays(mix: Path, stems: list[Path], settings: Settings) -> dict[Path, bool]
     A name proves nothing. A stem lines up with the mix or a stem that is about to be replaced.
     """
     names = {stem_path(mix, voice) for voice in VOICES} - set(stems)
-    strips = (strip for layer in settings.layers for strip in layer.strips)
-    samples = {strip.sample.resolve() for strip in strips if strip.sample}
+    samples = {sample.resolve() for sample in samples_of(settings)}
     found = [path for path in sorted(names) if _shape(path) and path.resolve() not in samples]
     replaced = {_shape(path) for path in (mix, *stems) if found}
     return {path: _shape(path) in replaced for path in found}

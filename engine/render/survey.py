@@ -17,11 +17,10 @@ from ...analysis.pipeline import Progress, analyze_file, analyze_voice_file
 from ...analysis.report import Report
 from .. import threads
 from ..files import open_regular
-from ..score import OutOfRangeError, Score, read_score
+from ..score import SCORE_SUFFIX, OutOfRangeError, Score, read_score
 from .describing import WALK_TAG, analyze_score, analyze_score_voice, voices_of
 from .finding import Finding
 
-SCORE_SUFFIX = ".json"
 SCORE_KEY = re.compile(rb'"(toy|params|tree|root)"\s*:')
 HEAD_BYTES = 4096
 TELL_S = 0.1

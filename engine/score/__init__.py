@@ -2,7 +2,7 @@
 
 from .errors import NewerFormatError, OutOfRangeError, ScoreError, UnreadableError
 from .reading import default_score, read_score
-from .score import Score, Snapshot, Stamp
+from .score import SCORE_SUFFIX, Score, Snapshot, Stamp
 from .settings import MAX_LAYERS, MAX_NAME_CHARACTERS, RANGES, Layer, Settings, Strip
 from .silence import why_silent
 from .writing import needs_format_2, score_bytes, write_score
@@ -11,6 +11,7 @@ __all__ = [
     "MAX_LAYERS",
     "MAX_NAME_CHARACTERS",
     "RANGES",
+    "SCORE_SUFFIX",
     "Layer",
     "NewerFormatError",
     "OutOfRangeError",

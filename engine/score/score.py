@@ -11,6 +11,8 @@ from ..tree.arena import Nodes, pack
 from ..tree.walk import new_seed
 from .settings import Settings
 
+SCORE_SUFFIX = ".json"
+
 
 class Stamp(NamedTuple):
     """Equal to an earlier one only if the score has not changed since."""

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ...analysis.audio import AudioFile
 from ...analysis.blocks import AudioError
-from ..files import DRAFT, FileError, replacing
+from ..files import DRAFT, FileError, replacing, writing
 from ..kit.kit import changed, samples_of, strips_of
-from ..score import Score, write_score
+from ..score import SCORE_SUFFIX, Score, write_score
 from .names import key, names_near
 
 SAMPLES = "samples"
@@ -23,22 +23,21 @@ def write_bundle(score: Score, folder: Path) -> list[Path]:
     target = Path(os.path.realpath(folder))
     draft = target.parent / f"{DRAFT}{secrets.token_hex(4)}"
     try:
-        if target.exists() and not (target.is_dir() and not any(target.iterdir())):
-            raise FileError(f"{folder} exists; name a new folder")
-        draft.mkdir()
-        samples = samples_of(score.settings)
-        copies = _copy(list(filter(_is_audio, samples)), draft / SAMPLES)
-        changes = {
-            place: {"sample": strip.sample and copies.get(strip.sample)}
-            for place, strip in strips_of(score.settings)
-        }
-        bundled = Score(score.trees, changed(score.settings, changes))
-        write_score(bundled, draft / f"{next(names_near(target.name))}.json")
-        if target.exists():
-            target.rmdir()  # Windows renames onto nothing else
-        draft.rename(target)
-    except OSError as error:
-        raise FileError(f"cannot write {folder}: {error.strerror or error}") from error
+        with writing(folder):
+            if target.exists() and not (target.is_dir() and not any(target.iterdir())):
+                raise FileError(f"{folder} exists; name a new folder")
+            draft.mkdir()
+            samples = samples_of(score.settings)
+            copies = _copy(list(filter(_is_audio, samples)), draft / SAMPLES)
+            changes = {
+                place: {"sample": strip.sample and copies.get(strip.sample)}
+                for place, strip in strips_of(score.settings)
+            }
+            bundled = Score(score.trees, changed(score.settings, changes))
+            write_score(bundled, draft / (next(names_near(target.name)) + SCORE_SUFFIX))
+            if target.exists():
+                target.rmdir()  # Windows renames onto nothing else
+            draft.rename(target)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     return [sample for sample in samples if sample not in copies]

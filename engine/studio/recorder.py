@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import threads
-from ..files import FileError, check_writable, write_file
+from ..files import FileError, check_writable, write_file, writing
 from ..machine import AudioRing, Machine
 from ..notices import say
 from .growing_wav import GrowingWav, header
@@ -27,13 +27,11 @@ Block = tuple[NDArray[np.float32], int]  # frames, and their rate
 
 def check_recording(path: Path, *, force: bool) -> None:
     """Refuse a path that could not be recorded to, and leave no trace."""
-    try:
+    with writing(path):
         check_writable(path, force=force)
         if path.suffix.lower() != ".wav" or (path.exists() and not path.is_file()):
             raise FileError(f"cannot record to {path}; name a .wav file")
         tempfile.TemporaryFile(dir=path.resolve().parent).close()
-    except OSError as error:
-        raise FileError(f"cannot write {path}: {error.strerror}") from error
 
 
 class Recorder:
@@ -70,8 +68,7 @@ class Recorder:
                 for samples, _ in blocks:
                     wav.append(samples)
         except OSError as error:
-            why = error.strerror
-            say(f"Recording has stopped: {why}. What was written is in {self.path}.")
+            say(f"Recording has stopped: {error.strerror}. What was written is in {self.path}.")
         except FileError as error:
             say(f"Nothing is being recorded: {error}.")
         else:
@@ -81,10 +78,8 @@ class Recorder:
         if self._force:
             write_file(self.path, header(rate, 0))
             return GrowingWav(self.path, rate)
-        try:
+        with writing(self.path):
             self.path = claim(self.path)  # another program may have taken the name meanwhile
-        except OSError as error:
-            raise FileError(f"cannot write {self.path}: {error.strerror}") from error
         try:
             write_file(self.path, header(rate, 0))
         except FileError:

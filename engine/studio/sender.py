@@ -46,11 +46,11 @@ def _serve(rings: Rings, port: Port, client: Any, settings: MidiSettings) -> Non
         if look_s < (now_s := time.perf_counter()) < schedule.next_s - GAP_S:
             look_s = now_s + LOOK_S
             if watch.has_gone():
-                return None
+                return
         is_idle = stopped and not schedule.settings.playing and schedule.next_s == math.inf
         if not is_idle:
             time.sleep(min(max(schedule.next_s - time.perf_counter(), 0), POLL_S))
         with suppress(Empty):
             schedule.settings = inbox.get(is_idle, LOOK_S) or schedule.settings
     schedule.halt()
-    return time.sleep(CARRY_S)
+    time.sleep(CARRY_S)

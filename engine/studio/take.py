@@ -9,6 +9,7 @@ from ...dsp.layout import DELAY_FRAMES
 from .. import notices, threads
 from ..children import Child
 from ..machine import AudioRing, Machine
+from ..score import SCORE_SUFFIX
 from ..sessions.names import names_near
 from ..words import counted
 from .naming import claim
@@ -90,5 +91,5 @@ class Takes:
 
 def _name(title: str, bpm: float) -> str:
     """The title is the user's text: it is no pattern for the clock, no path and no option."""
-    stem = next(names_near(title.removesuffix(".json"), f"-{round(bpm, 2):g}bpm"))
+    stem = next(names_near(title.removesuffix(SCORE_SUFFIX), f"-{round(bpm, 2):g}bpm"))
     return f"{stem.lstrip('-. ')}-{time.strftime('%Y-%m-%d-%H%M%S')}.mid"

@@ -14,7 +14,6 @@ from possibles.analysis.audio import audio_files, nearest_audio_files
 from possibles.analysis.pipeline import analyze_voice_file
 from possibles.engine.kit import cache, scanner
 from possibles.engine.kit.cache import Cache, stamp
-from possibles.engine.kit.sample import encode
 from possibles.engine.kit.scan import Scan
 from support import decoders
 from support.components import is_running, until
@@ -49,7 +48,7 @@ def test_a_scan_sorts_good_from_bad_and_the_next_measures_only_what_changed(tmp_
     with closing(Cache()) as kept:  # marked, to tell a cached answer from a fresh one
         for source in map(str, (low, hiss)):
             row = json.loads(kept.get(source, stamp(source)))
-            kept.put(source, stamp(source), encode([*row[:2], "cached", *row[3:]]))
+            kept.put(source, stamp(source), json.dumps([*row[:2], "cached", *row[3:]]).encode())
     write(hiss, hit(55, 2))
     second = scanned(kit)
     assert second.known[str(low)].report.detail == "cached"

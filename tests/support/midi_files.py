@@ -1,8 +1,9 @@
 """MIDI files of one plain layer."""
 
-from possibles.engine.midi import NOTES
 from possibles.engine.midi.metre import Grid
 from possibles.engine.midi.writing import Step, write_sections
+
+NOTES = (36, 38, 56, 49)  # General MIDI's kick, snare, cowbell and crash
 
 
 def cell(symbol, seam=False, bpm=120):

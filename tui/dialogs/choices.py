@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from ...engine import notices
 from ...engine.score import RANGES, Score, Settings
 from ..acts import ACTS, Act
 from ..base import BaseApp
@@ -22,10 +21,8 @@ def command(app: BaseApp) -> None:
         command, session = act.command, app.instrument.session
 
         def confirm() -> None:
-            if command and app.instrument.session is session:
+            if command and app.is_still_in(session):
                 app.perform(replace(act, command=command._replace(is_confirmed=True)))
-            else:
-                notices.say("That was asked of the session before this one, so nothing was done.")
 
         if command and (question := app.instrument.asks(command)):
             Confirm(app.title_of(act), question).open(confirm)

@@ -10,7 +10,7 @@ from textual.binding import Binding
 
 from ...engine.instrument import Instrument
 from ...engine.instrument.opening import SUFFIXES
-from ...engine.score import Score
+from ...engine.score import SCORE_SUFFIX, Score
 from ...engine.score.gallery import EXAMPLES
 from ...engine.sessions import CUE_KEYS, Session, list_sessions
 from ..base import BaseApp
@@ -18,7 +18,6 @@ from .dialog import Confirm
 from .paths import path_choices, typed_path, unquoted
 from .picker import Choice, Picker, matching
 
-SCORE_SUFFIX = ".json"
 IS_A_PATH = re.compile(r"^~|[/\\]")
 
 
@@ -77,7 +76,10 @@ def save(app: BaseApp) -> None:
         app.in_background(saving, lambda _: app.instrument.say(f"Saved {path}"))
 
     def save_to(path: Path, question: str | None = None) -> None:
-        Confirm("Replace", question).open(partial(write, path)) if question else write(path)
+        if question:
+            Confirm("Replace", question).open(partial(write, path))
+        else:
+            write(path)
 
     def save_over(path: Path) -> None:
         app.in_background(partial(_question, session, path), partial(save_to, path))

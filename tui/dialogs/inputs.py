@@ -10,7 +10,7 @@ from ...engine.outputs.devices import NO_DEVICE
 from ...engine.preferences import LOOPBACK, SYNC_OFFSET_MS, is_osc_address, osc_address
 from ...engine.studio.ports import IN, Port, survey_ports
 from ..base import BaseApp
-from .outputs import preference, survey
+from .outputs import port_choices, preference, survey
 from .picker import Choice, Picker, matching
 
 USUAL_OSC_PORT = "9000"
@@ -23,13 +23,7 @@ SYNCS = {
 
 def midi_in(app: BaseApp) -> None:
     def show(ports: list[Port]) -> None:
-        midi = app.instrument.rig.inputs.midi
-        now = (midi.port or midi.name) if midi else None
-        named = {port.name: port.detail for port in ports} | {None: "no MIDI in"}
-        choices = [
-            preference(app, "midi_in", name, name or NO_DEVICE, detail, now)
-            for name, detail in named.items()
-        ]
+        choices = port_choices(app, "in", ports, app.instrument.rig.inputs.midi)
         Picker("MIDI in", partial(matching, choices)).open()
 
     survey(app, "MIDI ports", partial(survey_ports, IN), show)

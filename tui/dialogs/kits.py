@@ -6,11 +6,11 @@ from pathlib import Path
 
 from ...engine import notices
 from ...engine.kit.kit import Kit, kit_of, with_kit
-from ...engine.score import Score
+from ...engine.score import SCORE_SUFFIX, Score
 from ...engine.sessions import find_score, list_sessions
 from ...engine.sessions.bundle import write_bundle
 from ..base import BaseApp
-from .files import IS_A_PATH, SCORE_SUFFIX
+from .files import IS_A_PATH
 from .paths import path_choices, typed_path
 from .picker import Choice, Picker, matching
 
@@ -19,10 +19,8 @@ def borrow(app: BaseApp) -> None:
     session, sessions = app.instrument.session, cache(list_sessions)
 
     def put(name: str, kit: Kit) -> None:
-        if app.instrument.session is session:
+        if app.is_still_in(session):
             app.do("kit", (kit, name))
-        else:
-            notices.say("That was asked of the session before this one, so nothing was done.")
 
     def read(path: Path | None, name: str) -> None:
         app.in_background(lambda: kit_of(find_score(path, name).settings), partial(put, name))

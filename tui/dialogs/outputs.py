@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any
 
 from ... import PossiblesError
+from ...dsp.voices import VOICES
 from ...engine import notices
-from ...engine.instrument.status import output_names
-from ...engine.midi import DRUM_CHANNEL, NOTES
+from ...engine.midi import DRUM_CHANNEL
 from ...engine.outputs.devices import NO_DEVICE, Device, survey_devices
 from ...engine.preferences import EAR_DELAY_MS, MIDI_CHANNEL, MIDI_NOTE, MIDI_OFFSET_MS
+from ...engine.studio.connection import Connection
 from ...engine.studio.ports import Port, survey_ports
 from ...engine.tree import SOUNDS
 from ..base import BaseApp
@@ -21,7 +22,7 @@ USUAL_DELAYS_MS = (0, 50, 100, 150, 200, 300, 400, 500, 750, 1000)
 
 def device(app: BaseApp) -> None:
     def show(devices: list[Device]) -> None:
-        now, _ = output_names(app.instrument)
+        now = app.instrument.rig.output.name
         named: dict[str | None, str] = {None: "", now: ""}  # a survey misses one that is in use
         named |= {d.name: f"{d.system}, {d.rate / 1000:g} kHz" for d in devices}
         named |= {NO_DEVICE: "no sound here"}
@@ -57,15 +58,10 @@ def delay(app: BaseApp) -> None:
 
 def midi_out(app: BaseApp) -> None:
     def show(ports: list[Port]) -> None:
-        _, now = output_names(app.instrument)
-        named = {None: "no MIDI out"} | {port.name: port.detail for port in ports}
-        none, *choices = [
-            preference(app, "midi_out", name, name or NO_DEVICE, detail, now)
-            for name, detail in named.items()
-        ]
+        choices = port_choices(app, "out", ports, app.instrument.rig.midi)
 
         def offer(text: str) -> list[Choice]:
-            return [*matching([*choices, none], text), *_midi_settings(app, text)]
+            return [*matching(choices, text), *_midi_settings(app, text)]
 
         Picker("MIDI out", offer, 'A port, or a setting such as "channel 3"').open()
 
@@ -78,7 +74,9 @@ def _midi_settings(app: BaseApp, text: str) -> Iterator[Choice]:
     settings = {
         "channel": (MIDI_CHANNEL, now.midi_channel or DRUM_CHANNEL),
         "offset": (MIDI_OFFSET_MS, f"{now.midi_offset_ms:g} ms"),
-    } | {s.word: (MIDI_NOTE, f"note {now.midi_notes.get(s.word, NOTES[s])}") for s in SOUNDS}
+    }
+    for voice in (sound.word for sound in SOUNDS):
+        settings[voice] = MIDI_NOTE, f"note {now.midi_notes.get(voice, VOICES[voice].note)}"
 
     def choose(name: str, number: int) -> None:
         own = {"channel": ("midi_channel", number), "offset": ("midi_offset_ms", number)}
@@ -92,6 +90,18 @@ def _midi_settings(app: BaseApp, text: str) -> Iterator[Choice]:
             yield Choice(f"{name} {number}", "set it", partial(choose, name, number))
         elif name.startswith(typed[1]):
             yield Choice(name, f"{value}; type a number from {low} to {high}", None, f"{name} ")
+
+
+def port_choices(
+    app: BaseApp, way: str, ports: list[Port], chosen: Connection | None
+) -> list[Choice]:
+    """Each port for MIDI "in" or "out", and then none."""
+    now = (chosen.port or chosen.name) if chosen else None
+    named = {port.name: port.detail for port in ports} | {None: f"no MIDI {way}"}
+    return [
+        preference(app, f"midi_{way}", name, name or NO_DEVICE, detail, now)
+        for name, detail in named.items()
+    ]
 
 
 def preference(

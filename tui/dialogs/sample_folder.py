@@ -5,9 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from rich.cells import cell_len
-
 from ... import printable
+from ...engine.words import ending
 from .paths import path_choices, typed_path
 from .picker import Choice, Picker
 
@@ -39,9 +38,4 @@ def shortened(path: Path, columns: int | None = None) -> str:
     """A path from the home folder, if it lies there, and with its start cut off to fit."""
     home = Path.home()
     text = printable(Path("~", path.relative_to(home)) if path.is_relative_to(home) else path)
-    if columns is None or cell_len(text) <= columns:
-        return text
-    text = text[-columns:]
-    while text and cell_len(text) >= columns:
-        text = text[1:]
-    return f"…{text}"
+    return text if columns is None else ending(text, columns)

@@ -11,6 +11,7 @@ from ...dsp.voices import VOICES
 from ...engine.kit.sample import Order, Sample
 from ...engine.kit.shelf import Shelf, source_of
 from ...engine.tree import Symbol
+from ...engine.words import ending
 from ..inks import FAINT, SOFT, Inks
 from ..widgets.canvas import Canvas, Line, bar, clipped
 
@@ -50,9 +51,7 @@ def name_cell(name: str, columns: int) -> str:
     """A long name loses its middle, since those of one pack differ at their ends."""
     room = columns - 1
     if cell_len(name) > room > 4:
-        end = name[-(room * 3 // 5) :]
-        while cell_len(end) > room * 3 // 5:
-            end = end[1:]
+        end = ending(name, room * 3 // 5 + 1).removeprefix("…")
         name = clipped(name, room - cell_len(end)) + end
     return cell(name, columns)
 

@@ -191,7 +191,9 @@ class Core:
             if name := self.cues.get(key):
                 return self._open(name, held)
             assign = self.preferences.keys.get(f"assign_{key}", f"f{key}")
-            self.say(f"No session is on key {key}. Press {assign} to put this one there.")
+            keys = assign if isinstance(assign, list) else [assign]
+            fix = f" Press {keys[0]} to put this one there." if keys else ""
+            self.say(f"No session is on key {key}.{fix}")
             return None
 
         kit = {**self.deck.kit, **kit_of(self.deck.settings)}  # with voices that this one lacks

@@ -24,6 +24,13 @@ async def test_keys_can_be_remapped_for_azerty():
         assert not notices(player)
 
 
+async def test_an_empty_cue_key_names_the_first_of_the_keys_that_would_fill_it():
+    configure('[keys]\nassign_6 = ["f10", "f11"]\n')
+    async with playing() as player:
+        await player.press("6")
+        await player.see("No session is on key 6. Press f10 to put this one there.")
+
+
 @pytest.mark.parametrize(
     ("text", "named"),
     [

@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any
 
 from ..kit.kit import Changes, changed
-from ..score import MAX_LAYERS, Layer, Score, Strip
+from ..score import MAX_LAYERS, Layer, Score
 from ..sessions import Session
 from ..tree import ROOT, Tree
 from ..tree.arena import with_rests
@@ -24,10 +24,7 @@ STRIP_SETS = {
     "percussion": [("high_conga", 100), ("low_conga", 100), ("clave", 100), ("shaker", 100)],
     "drums": [],
 }
-NEW_LAYERS = [
-    Layer(name, tuple(Strip(voice=voice, velocity=velocity) for voice, velocity in strips))
-    for name, strips in STRIP_SETS.items()
-]
+NEW_LAYERS = [Layer.of(name, strips) for name, strips in STRIP_SETS.items()]
 
 
 class Arranger:

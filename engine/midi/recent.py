@@ -16,7 +16,7 @@ HELD_BARS = 16
 SOFT_UNDER, SOFT = 64, 45
 # The drums are not known in advance, so each limb has its layer. A voice's second strip is soft.
 LAYERS = tuple(
-    Layer(name, tuple(Strip(voice=voice, velocity=velocity) for voice, velocity in strips))
+    Layer.of(name, strips)
     for name, strips in {
         "kick": [("kick", 100), ("kick", SOFT), ("cowbell", 100), ("clave", 100)],
         "snare": [("snare", 100), ("snare", SOFT), ("rim", 100), ("clap", 100)],

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ...analysis.blocks import BLOCK_FRAMES
-from ..files import FileError
+from ..files import writing
 from .encoding import CHANNELS, Block, Write
 
 
@@ -24,8 +24,5 @@ def spooling(path: Path) -> Iterator[tuple[Write, Iterator[Block]]]:
         while data := file.read(BLOCK_FRAMES * CHANNELS * 4):
             yield np.frombuffer(data, np.float32).reshape(-1, CHANNELS)
 
-    try:
-        with tempfile.TemporaryFile(dir=path.resolve().parent) as file:
-            yield write, blocks()
-    except OSError as error:
-        raise FileError(f"cannot write {path}: {error.strerror or error}") from error
+    with writing(path), tempfile.TemporaryFile(dir=path.resolve().parent) as file:
+        yield write, blocks()

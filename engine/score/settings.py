@@ -83,6 +83,11 @@ class Layer:
         object.__setattr__(self, "strips", tuple(strips))
         object.__setattr__(self, "name", fit_name(self.name))
 
+    @classmethod
+    def of(cls, name: str, strips: list[tuple[str, int]]) -> Self:
+        """From each strip's voice and velocity."""
+        return cls(name, tuple(Strip(voice=voice, velocity=velocity) for voice, velocity in strips))
+
     def __hash__(self) -> int:
         return hash(self.name)  # quick, for the screen's caches
 

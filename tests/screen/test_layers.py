@@ -151,3 +151,9 @@ async def test_the_finger_says_which_of_two_strips_that_look_alike_it_is_on():
     async with playing(Score()) as player:
         await player.press("V down enter enter s")
         await player.see("■ kick (strip 2) · weight 1")
+
+
+async def test_a_muted_layers_own_bias_is_still_shown():
+    async with playing() as player:
+        await player.press("N enter a ) m")
+        await player.see("muted +0.05")

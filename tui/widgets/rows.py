@@ -162,7 +162,8 @@ def _figures(pen: _Pen, at: Columns, facts: RowFacts) -> None:
     row, layer, is_choice = facts.row, facts.layer, facts.row.odds < 1
     if row.head == ROOT:  # which has no weight, so its layer's state stands here
         room = at.digits + at.bar + ODDS_COLUMNS
-        words = " muted" * layer.mute + ("" if layer.bias is None else f" bias {layer.bias:+.2f}")
+        bias = "" if layer.bias is None else f" {layer.bias:+.2f}"
+        words = (" muted" if layer.mute else " bias" * bool(bias)) + bias
         pen.put(clipped(words, room).ljust(room), "alarm" if layer.mute else "text", SOFT)
     else:
         # A cell for each unit of weight, unless the heaviest sibling needs a smaller scale.

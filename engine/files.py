@@ -41,11 +41,12 @@ def open_regular(path: Path) -> BinaryIO:
     """Open a file to read, or raise OSError for a pipe or a device, which might never end."""
 
     def opener(name: str, flags: int) -> int:
+        if path.is_dir():  # Windows would only say that it is denied
+            raise OSError(errno.EINVAL, "it is a folder")
         descriptor = os.open(name, flags | NO_WAIT)
-        if not stat.S_ISREG(mode := os.fstat(descriptor).st_mode):
+        if not stat.S_ISREG(os.fstat(descriptor).st_mode):
             os.close(descriptor)
-            kind = "a folder" if stat.S_ISDIR(mode) else "a pipe or a device"
-            raise OSError(errno.EINVAL, f"it is {kind}")
+            raise OSError(errno.EINVAL, "it is a pipe or a device")
         return descriptor
 
     return open(path, "rb", opener=opener)

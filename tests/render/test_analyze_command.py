@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pyloudnorm
 import pytest
 import soundfile
 from rich.cells import cell_len
+from rich.console import Console
 
 from possibles.engine.render.describing import analyze_score
 from possibles.engine.render.rendering import render_audio
@@ -111,6 +113,7 @@ def test_like_ranks_the_nearest_first_and_the_quarantined_last(possibles):
     assert (refused.status, refused.out, "quarantined" in refused.err) == (1, "", True)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs names that are not Unicode")
 def test_file_names_stay_text_in_every_format(possibles):
     names = ["=1+1.wav", "[red]:smile:.wav", "a\x1b[2J\n\x9b.wav", os.fsdecode(b"caf\xe9.wav")]
     for name in names:
@@ -129,7 +132,7 @@ def test_file_names_stay_text_in_every_format(possibles):
 def test_the_table_fits_the_terminal(possibles, monkeypatch, columns, count):
     for number in range(count):
         ping(f"pack/{'太鼓' * number}{number}.wav", 100 * number + 100)
-    monkeypatch.setenv("COLUMNS", str(columns))
+    monkeypatch.setenv("COLUMNS", str(columns + Console().legacy_windows))  # there Rich spares one
     out = possibles("analyze", "pack").out
     assert max(map(cell_len, out.splitlines())) <= columns
     assert columns < 80 or out.count("tonal, ") == count

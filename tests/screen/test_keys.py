@@ -154,7 +154,7 @@ async def test_z_sends_a_stopped_machine_home_at_once():
         await player.until(lambda: not player.instrument.machine.audible)
         await player.press("z")
         assert player.instrument.ring(player.editor.tree) == ROOT
-        assert "○■ " in player.text
+        await player.see("○■ ")
 
 
 async def test_q_asks_twice_only_while_playing():

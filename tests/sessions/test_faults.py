@@ -116,6 +116,7 @@ def test_on_a_read_only_disk_it_opens_and_saves_once_it_can(written, window, unt
     assert session.name == "default" and find_score(None, None).tree.child(ROOT, 4)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="its locks get past `read_only`")
 def test_a_window_that_opened_on_a_read_only_disk_overwrites_nobody(written, window, home):
     with read_only(home):
         late = window()

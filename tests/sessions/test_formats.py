@@ -22,7 +22,7 @@ def add_hats(score):
 
 @pytest.fixture
 def old_home(home):
-    return shutil.copytree(Path(__file__).parent / "format_1", home)
+    return shutil.copytree(Path(__file__).parent / "format_1", home, copy_function=shutil.copy)
 
 
 @pytest.fixture

@@ -52,7 +52,7 @@ def test_a_stored_score_is_written_again_byte_for_byte(old_home):
     paths = [path for path in old_home.rglob("*.json") if path.stem not in ("about", "cues")]
     assert len(paths) == 6
     for path in paths:
-        stored = path.read_text().replace("/samples/", Path("/samples").resolve().as_posix() + "/")
+        stored = path.read_text().replace("/samples/", Path(path.anchor).as_posix() + "samples/")
         assert score_bytes(read_score(path)).decode() == stored
 
 

@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import time
 
 import pytest
 from textual import events
@@ -11,6 +12,7 @@ from possibles.engine.instrument import Command
 from possibles.engine.machine import Machine
 from possibles.engine.score import Score, read_score, write_score
 from possibles.engine.sessions import Session, list_sessions
+from possibles.tui.dialogs import picker
 from possibles.tui.dialogs.paths import typed_path
 from possibles.tui.dialogs.picker import Picker
 from possibles.tui.widgets.buttons import PlayButton
@@ -117,6 +119,15 @@ async def test_a_name_with_a_quote_is_saved_and_opened_as_typed(folder):
 def test_a_dropped_path_loses_its_quotes_or_backslashes(folder, dropped):
     (folder / "My Kit").mkdir()
     assert typed_path(dropped.format(folder.as_posix())) == folder / "My Kit"
+
+
+async def test_enter_waits_for_a_list_that_is_a_little_slow(folder, monkeypatch):
+    scandir = os.scandir
+    monkeypatch.setattr(picker, "PATIENCE_S", 20)
+    async with playing() as player:
+        monkeypatch.setattr(os, "scandir", lambda *path: time.sleep(0.1) or scandir(*path))
+        burst(player, "ctrl+s", *"beat", "enter")
+        await player.until((folder / "beat.json").exists)
 
 
 async def test_a_folder_that_never_answers_holds_up_no_key(monkeypatch):

@@ -100,6 +100,7 @@ class Picker(Dialog[Choice]):
             async with asyncio.timeout(PATIENCE_S):
                 while self._listing:
                     await asyncio.sleep(QUICK_S)
+                    self._show()  # the app takes no message while a key waits here
         row = self._list.highlighted
         return None if self._listing or row is None else self._choices[row]
 

@@ -14,6 +14,7 @@ from .timbre import LISTENED_S, Timbre
 
 Kind = Literal[voices.Kind, "other"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+LONGEST_STROKE_S = 1.2  # even a ride has spent half of itself by then; a stem has not
 TABLE_PATH = Path(__file__).with_suffix(".json")
 
 
@@ -39,7 +40,7 @@ def fitted() -> Table:
 
 def heard_kind(timbre: Timbre, among: Sequence[Kind] = ()) -> Kind:
     """By sound alone: the likeliest of `among`, or of all. What does not die away is no drum."""
-    if not among and timbre.length_s == LISTENED_S:
+    if not among and (timbre.length_s == LISTENED_S or timbre.middle_s > LONGEST_STROKE_S):
         return "other"
     odds = dict(zip(KINDS, fitted().odds(np.array([timbre.profile]))[0], strict=True))
     return max(among or KINDS, key=odds.__getitem__)

@@ -26,6 +26,7 @@ LOWEST_PITCH_HZ = 25
 PITCHED_SHARE = 0.25  # of the energy, in one partial
 BASS_HZ = 250
 PUNCH_S = 0.03
+TIME_SCALE = 0.15  # of an octave of time, in a profile
 
 # In bins: half octaves from 43 Hz to 10 kHz, and the octaves of those from 500 Hz up.
 _EDGES = np.array([2, 3, 4, 6, 8, 11, 16, 23, 32, 45, 64, 91, 128, 181, 256, 362, 464])
@@ -53,6 +54,11 @@ class Timbre(NamedTuple):
     profile: tuple[float, ...]
     """Its spectrum and its decay, scaled so that a step in any figure is about as audible."""
 
+    @property
+    def middle_s(self) -> float:
+        """By when half of its energy is spent."""
+        return float(2 ** (self.profile[2 * len(_BANDS) + 2] / TIME_SCALE))
+
 
 def hear(mono: Samples, rate: float) -> Timbre:
     """The timbre of the first seconds of a finite signal that is not silent."""
@@ -75,7 +81,7 @@ def hear(mono: Samples, rate: float) -> Timbre:
         bands[0] ** 0.5,
         bands[1] ** 0.25,
         np.multiply(
-            (0.15, 0.15, 0.15, 0.15, 0.25), _times(sound, spent, 0.003, 0.1, 0.25, 0.5, 0.9, 0.99)
+            (*[TIME_SCALE] * 4, 0.25), _times(sound, spent, 0.003, 0.1, 0.25, 0.5, 0.9, 0.99)
         ),
         0.2 * _times(treble, _spent(treble), 0.001, 0.1, 0.25, 0.5, 0.9),
         _flatness(whole),

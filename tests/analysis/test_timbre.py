@@ -126,3 +126,12 @@ def test_each_built_in_voices_list_starts_with_its_own_kind():
         listed = [sample.kind for sample in arrange(files, Order.LIKENESS, like.source, like)[0]]
         count = sum(sample.kind == like.kind for sample in own)
         assert listed[:count] == [like.kind] * count
+
+
+def test_a_run_of_hits_is_no_kind_of_drum():
+    stem, hit = np.zeros(6 * 44_100, np.float32), print_voice("snare", 44_100)[0][0]
+    for start in range(0, 5 * 44_100, 44_100):
+        stem[start : start + len(hit)] += hit
+    timbre = hear(stem, 44_100)
+    assert 2 < timbre.middle_s < 2.1  # in the third of five
+    assert heard_kind(timbre) == "other"

@@ -12,10 +12,11 @@ from possibles.engine.instrument.arranger import NEW_LAYERS
 from possibles.engine.kit import shelf
 from possibles.engine.score import Layer, Score, Settings, Strip
 from possibles.engine.tree import Symbol
+from support.names import CONTROL, CONTROL_SHOWN, NOT_TEXT, NOT_TEXT_SHOWN
 from support.screens import playing
 
 KICK, SNARE = Symbol.KICK, Symbol.SNARE
-ODD = "[red]\x1b[2J\udcff日本"
+ODD = f"[red]{CONTROL}{NOT_TEXT}日本"
 
 
 @pytest.fixture
@@ -128,14 +129,15 @@ async def test_a_long_list_of_odd_names_scrolls_and_stays_text_at_any_size(write
         await browser.action_move(1 - len(VOICES))
         await player.press("enter")
         assert player.instrument.get("sample", KICK).name == f"{ODD} 059.wav"
-        assert r"✓ [red]\x1b[2J\udcff日本 059" in player.text and " 001" not in player.text
+        assert f"✓ [red]{CONTROL_SHOWN}{NOT_TEXT_SHOWN}日本 059" in player.text
+        assert " 001" not in player.text
         for size in ((60, 12), (9, 30), (3, 2), (140, 40)):
             await player.pilot.resize_terminal(*size)
             await player.press("pageup")
             assert player.app.screen is browser
             assert player.text.replace("\n", "").isprintable()
         await player.press("escape")
-        await player.see(r"kick ♪ [red]\x1b")
+        await player.see(f"kick ♪ [red]{CONTROL_SHOWN[:4]}")
 
 
 async def test_closing_the_browser_ends_its_scan(write, hit):

@@ -19,6 +19,7 @@ from possibles.engine.sessions.bundle import write_bundle
 from possibles.engine.sessions.read_only import ReadOnlySession
 from possibles.engine.tree import ROOT, Symbol
 from support.components import said, until
+from support.names import IS_WINDOWS, NO_FOLDER, NOT_TEXT
 from support.screens import instrument, playing
 
 
@@ -132,7 +133,8 @@ def test_with_no_screen_a_cue_keeps_the_kit_only_if_asked(cued, keeps, heard):
 
 
 def test_a_folder_with_samples_plays_the_same_after_the_originals_have_gone(tmp_path, drum):
-    paths = [drum("a/Hit", 60), drum("b/hit", 200), drum('c/con: "\udcff?"', 500)]
+    odd = f"con- --{NOT_TEXT}-" if IS_WINDOWS else f'con: "{NOT_TEXT}?"'
+    paths = [drum("a/Hit", 60), drum("b/hit", 200), drum(f"c/{odd}", 500)]
     score = score_of([("kick", p) for p in paths], [("snare", paths[1], 55)])
     before = [load_voice("kick", path, 48_000).table for path in paths]
     assert write_bundle(score, tmp_path / "my beat") == []
@@ -155,7 +157,7 @@ def test_only_sounds_are_given_away_and_no_folder_is_written_over(tmp_path, drum
     assert stems(read_score(tmp_path / "out/out.json").settings) == ["k", None, None, None]
     before = sorted(tmp_path.rglob("*"))
     assert names(tmp_path / "out/samples") == ["k.wav"]
-    for name, cause in (("out", "exists"), ("diary.txt", "exists"), ("no/such", "No such file")):
+    for name, cause in (("out", "exists"), ("diary.txt", "exists"), ("no/such", NO_FOLDER)):
         with pytest.raises(FileError, match=cause):
             write_bundle(score, tmp_path / name)
     assert sorted(tmp_path.rglob("*")) == before

@@ -11,6 +11,7 @@ from possibles.engine.score import Score, Settings, read_score
 from possibles.engine.score.writing import write_score
 from possibles.engine.tree import ROOT, Symbol, Tree
 from support.components import said, until
+from support.names import NOT_TEXT
 from support.screens import instrument
 from support.signals import RATE, between, sine
 from support.terminal import run
@@ -93,7 +94,7 @@ def voices_of(path):
         return [opened.deck.voice(0, symbol) for symbol in range(4)], said()
 
 
-@pytest.mark.parametrize("name", ["kit/kick é.wav", "kit/\udcff.wav"])
+@pytest.mark.parametrize("name", ["kit/kick é.wav", f"kit/{NOT_TEXT}.wav"])
 def test_a_score_finds_its_samples_after_they_move_together(tmp_path, write, hit, name):
     sample, song = write(f"song/{name}", hit(90)), tmp_path / "song" / "song.json"
     write_score(kicks(None), song)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import closing
@@ -17,6 +18,7 @@ from possibles.engine.kit.cache import Cache, stamp
 from possibles.engine.kit.scan import Scan
 from support import decoders
 from support.components import is_running, until
+from support.names import NO_FOLDER
 
 
 def scanned(folder, *references):
@@ -68,7 +70,7 @@ def test_the_walk_finds_what_analyze_finds_nearest_first(tmp_path):
 
 def test_a_folder_that_is_not_there_is_named(tmp_path):
     scan = scanned(tmp_path / "gone")
-    assert "No such file" in scan.trouble and "gone" in scan.trouble
+    assert re.search(NO_FOLDER, scan.trouble) and "gone" in scan.trouble
 
 
 def test_a_file_that_kills_its_decoder_stops_nothing_and_a_huge_folder_is_cut_short(

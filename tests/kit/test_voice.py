@@ -17,6 +17,7 @@ from possibles.analysis.vetting import vet
 from possibles.engine.kit import load_voice
 from possibles.engine.kit.fitting import LONGEST_S
 from possibles.engine.tree import SOUNDS, Symbol
+from support.names import CONTROL, CONTROL_SHOWN
 from support.signals import RATE, amplitude_at, between, rms, sine, spectrum
 
 KICK, SNARE = Symbol.KICK, Symbol.SNARE
@@ -150,11 +151,13 @@ BAD = {
 
 @pytest.mark.parametrize("cause", BAD)
 def test_a_bad_file_gives_the_built_in_voice_and_one_line(tmp_path, write, cause):
-    BAD[cause](path := tmp_path / "bad\x1b[2J.wav", write)
+    BAD[cause](path := tmp_path / f"bad{CONTROL}.wav", write)
     voice = load_voice(SNARE, path, RATE)
     assert np.array_equal(voice.table, load_voice(SNARE, None, RATE).table)
     assert voice.trouble.isprintable()
-    assert all(part in voice.trouble for part in (cause, "built-in snare", r"bad\x1b[2J.wav"))
+    assert all(
+        part in voice.trouble for part in (cause, "built-in snare", f"bad{CONTROL_SHOWN}.wav")
+    )
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

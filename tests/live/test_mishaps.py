@@ -88,7 +88,7 @@ def test_a_pipe_is_refused_by_name(window):
 
 
 def test_play_says_once_that_the_sound_failed_and_exits_non_zero(tmp_path, bugs):
-    (tmp_path / "soxr.py").write_text("raise ImportError('a DLL is missing')")
+    (tmp_path / "llvmlite.py").write_text("raise ImportError('a DLL is missing')")
     done = run("play", "--bars=1", "--device=none", env={"PYTHONPATH": str(tmp_path)})
     assert (done.returncode, done.stderr.count("a DLL is missing")) == (1, 1)
     assert "Traceback" in bugs() and "Traceback" not in done.stderr

@@ -31,7 +31,7 @@ KEYS, KEYS_A_SECOND = "jjljapokh][s", 50
 CLOCKS_A_CELL = 12
 STAMPING = """
 import os, struct, sys, time
-if sys.orig_argv[3:4] == ["possibles.engine.studio.sender"]:
+if "possibles.engine.children" in sys.orig_argv[-1]:
     import rtmidi
 
     class Stamping(rtmidi.MidiOut):

@@ -1,6 +1,7 @@
 """A file fitted to the place of a built-in voice."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -17,7 +18,7 @@ from possibles.analysis.vetting import vet
 from possibles.engine.kit import load_voice
 from possibles.engine.kit.fitting import LONGEST_S
 from possibles.engine.tree import SOUNDS, Symbol
-from support.names import CONTROL, CONTROL_SHOWN
+from support.names import CONTROL, CONTROL_SHOWN, NO_FILE
 from support.signals import RATE, amplitude_at, between, rms, sine, spectrum
 
 KICK, SNARE = Symbol.KICK, Symbol.SNARE
@@ -134,7 +135,7 @@ def test_a_long_file_is_cut_with_a_fade(write):
 
 
 BAD = {
-    "No such file": lambda path, write: None,
+    NO_FILE: lambda path, write: None,
     "not a regular file": lambda path, write: path.mkdir(),
     "give an audio file": lambda path, write: getattr(os, "mkfifo", os.mkdir)(path),
     "empty": lambda path, write: path.touch(),
@@ -155,9 +156,8 @@ def test_a_bad_file_gives_the_built_in_voice_and_one_line(tmp_path, write, cause
     voice = load_voice(SNARE, path, RATE)
     assert np.array_equal(voice.table, load_voice(SNARE, None, RATE).table)
     assert voice.trouble.isprintable()
-    assert all(
-        part in voice.trouble for part in (cause, "built-in snare", f"bad{CONTROL_SHOWN}.wav")
-    )
+    assert re.search(cause, voice.trouble)
+    assert all(part in voice.trouble for part in ("built-in snare", f"bad{CONTROL_SHOWN}.wav"))
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

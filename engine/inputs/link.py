@@ -12,7 +12,9 @@ from .follower import Follower, folding
 
 INSTALL = """`uv sync --extra link` or `pip install ".[link]"`"""
 POLL_S = 0.01  # Link's own callbacks would have its network thread wait for the GIL
-YOUNG_S = 0.6  # enabled sooner than this, Link is reported to force its tempo on a session
+# Link draws lots between sessions that began within half a second of each other. Waiting this long
+# makes ours the younger, so that it takes the tempo of any that was there first.
+YOUNG_S = 0.6
 FINDING_S = 0.6  # and after this much more, it has found any session that there is
 PROMPT_S = 0.0001  # two clocks that were read further apart than this are not compared
 SLACK = 1e-4  # Link rounds a beat to microseconds

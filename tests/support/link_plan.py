@@ -14,7 +14,7 @@ from possibles.engine.instrument import Command
 from possibles.engine.score import Score, Settings
 
 from .components import until
-from .linking import Peer, check_isolated
+from .linking import ESTABLISHED_S, Peer, check_isolated
 from .screens import instrument
 from .trees import tree_of
 
@@ -75,6 +75,7 @@ def alone_and_then_joined():
         app.do("prefer", ("sync", "link"))
         app.has(0)
         assert app.it.get("bpm") == 200 and app.machine.timeline.is_anchored
+        time.sleep(ESTABLISHED_S)
         with closing(Peer(90)) as peer:
             app.has(1)
             app.until(lambda: abs(peer.state.tempo() - 200) < 0.01)
@@ -96,7 +97,7 @@ def alone_and_then_joined():
 def joining():
     with closing(Peer(130)) as peer:
         peer.play(True)
-        time.sleep(0.1)
+        time.sleep(ESTABLISHED_S)
         with closing(App(100, sync="link")) as app:
             app.has(1)
             app.reaches(130)

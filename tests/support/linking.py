@@ -9,6 +9,9 @@ from pathlib import Path
 from .components import need
 
 WITHOUT_LINK = str(Path(__file__).with_name("without_link"))
+# Link joins the older of two sessions, but draws lots if their ages are within half a second,
+# and enabling it can take effect half a second late. It gives no way to ask for a session's age.
+ESTABLISHED_S = 1.2
 
 
 def in_own_network(*arguments):

@@ -18,7 +18,7 @@ LONGEST_STROKE_S = 1.2  # even a ride has spent half of itself by then; a stem h
 TABLE_PATH = Path(__file__).with_suffix(".json")
 
 
-class Table(NamedTuple):
+class Discriminant(NamedTuple):
     """A linear discriminant, with a row for each family of drums, such as the open hats."""
 
     kinds: Sequence[Kind]
@@ -33,9 +33,9 @@ class Table(NamedTuple):
 
 
 @cache
-def fitted() -> Table:
+def fitted() -> Discriminant:
     rows = json.loads(TABLE_PATH.read_bytes())
-    return Table([name.split("/")[0] for name in rows], np.array(list(rows.values())))
+    return Discriminant([name.split("/")[0] for name in rows], np.array(list(rows.values())))
 
 
 def heard_kind(timbre: Timbre, among: Sequence[Kind] = ()) -> Kind:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import PossiblesError
-from .kinds import Table, fitted
+from .kinds import Discriminant, fitted
 from .report import Report
 from .stimulus import Samples
 from .timbre import COMPARED
@@ -43,6 +43,6 @@ def rank(target: Report, candidates: Sequence[Report]) -> list[Match]:
     ]
 
 
-def places(profiles: Samples, table: Table) -> Samples:
+def places(profiles: Samples, table: Discriminant) -> Samples:
     """A point for each profile. The odds of each kind draw drums of one kind together."""
     return np.hstack([profiles[:, :COMPARED], table.odds(profiles)])

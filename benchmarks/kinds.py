@@ -19,7 +19,7 @@ import soxr
 
 from possibles.analysis.audio import audio_files, read_one_shot
 from possibles.analysis.blocks import AudioError
-from possibles.analysis.kinds import KINDS, TABLE_PATH, Table
+from possibles.analysis.kinds import KINDS, TABLE_PATH, Discriminant
 from possibles.analysis.likeness import places
 from possibles.analysis.naming import named_kinds
 from possibles.analysis.timbre import LISTENED_S, hear
@@ -114,7 +114,7 @@ def fit(drums):
 
 
 def table_of(rows):
-    return Table([family.split("/")[0] for family in rows], np.array(list(rows.values())))
+    return Discriminant([family.split("/")[0] for family in rows], np.array(list(rows.values())))
 
 
 def neighbours_share(points, kinds, packs):

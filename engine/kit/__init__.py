@@ -3,6 +3,6 @@
 Only voices are gathered here, so that the first sound waits for nothing else.
 """
 
-from .voice import Voice, load_voice
+from .voice import LoadedVoice, load_voice
 
-__all__ = ["Voice", "load_voice"]
+__all__ = ["LoadedVoice", "load_voice"]

@@ -18,13 +18,13 @@ KEPT_FILES = 4 * len(VOICES)  # the whole kit at four rates
 
 
 @dataclass(frozen=True)
-class Voice:
+class LoadedVoice:
     table: NDArray[np.float32]  # (variants, channels, frames), C-contiguous
     trouble: str | None = None  # why this is the built-in voice and not the sample asked for
     sample: Path | None = None  # the one asked for
 
 
-def load_voice(voice: str | Symbol, sample: Path | None, rate: int) -> Voice:
+def load_voice(voice: str | Symbol, sample: Path | None, rate: int) -> LoadedVoice:
     """A sample fitted to the place of a built-in voice or, failing that, the built-in voice."""
     name = voice.word if isinstance(voice, Symbol) else voice
     if name not in VOICES:
@@ -44,11 +44,11 @@ def identity(path: Path) -> str:
 
 
 @lru_cache(maxsize=2 * len(VOICES))
-def built_in(name: str, rate: int) -> Voice:
+def built_in(name: str, rate: int) -> LoadedVoice:
     """Printed and vetted once, and from then on read from the cache."""
     path = _cache_stem().with_name(f"{_cache_stem().name}-{name}-{rate}")
     if stored := read_cached(path):
-        return Voice(np.load(io.BytesIO(stored)))
+        return LoadedVoice(np.load(io.BytesIO(stored)))
     from ...analysis.phrase import vet_voice
 
     table = print_voice(name, rate)
@@ -58,7 +58,7 @@ def built_in(name: str, rate: int) -> Voice:
         )
     np.save(file := io.BytesIO(), table)
     write_cached(path, file.getvalue(), KEPT_FILES)
-    return Voice(table)
+    return LoadedVoice(table)
 
 
 @cache
@@ -69,11 +69,11 @@ def _cache_stem() -> Path:
 
 
 @lru_cache(maxsize=KEPT_SAMPLES)
-def _sampled(name: str, sample: Path, _identity: str, rate: int) -> Voice:
+def _sampled(name: str, sample: Path, _identity: str, rate: int) -> LoadedVoice:
     from .fitting import fit  # late: the built-in voices need no decoder
 
     own = built_in(name, rate).table
     try:
-        return Voice(fit(sample, own[0], rate)[np.newaxis], None, sample)
+        return LoadedVoice(fit(sample, own[0], rate)[np.newaxis], None, sample)
     except PossiblesError as error:
-        return Voice(own, f"The built-in {VOICES[name].label} stands in for {error}.", sample)
+        return LoadedVoice(own, f"The built-in {VOICES[name].label} stands in for {error}.", sample)

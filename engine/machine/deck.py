@@ -12,7 +12,7 @@ import numpy as np
 
 from ...analysis.kernels import ANALYSIS_KERNELS
 from ...dsp.machine_code import fence
-from ..kit import Voice, load_voice
+from ..kit import LoadedVoice, load_voice
 from ..kit.kit import Kit, strips_of, with_kit
 from ..score import Layer, Score, Settings
 from ..tree import Tree
@@ -63,7 +63,7 @@ class Deck:
         with self._lock:
             return any(source not in self._printed for source in self._sources())
 
-    def voice(self, layer: int, symbol: int) -> Voice | None:
+    def voice(self, layer: int, symbol: int) -> LoadedVoice | None:
         """What that strip sounds now."""
         table = self._plan.layers[layer].tables[symbol]
         return table.voice if table else None

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...dsp.voices import VOICES
-from ..kit import Voice
+from ..kit import LoadedVoice
 from ..score.settings import FULL_VELOCITY, Layer, Settings
 from ..tree import SOUNDS, Tree
 from .layout import LAYER_STRIPS, NOTHING, PLAN, TABLE
@@ -19,7 +19,7 @@ _CHOKES = {name: sum(1 << _NUMBERS[other] for other in VOICES[name].chokes) for 
 class Table:
     """A voice, and the record through which the callback plays it."""
 
-    def __init__(self, voice: Voice, rate: int) -> None:
+    def __init__(self, voice: LoadedVoice, rate: int) -> None:
         self.voice, self.rate = voice, rate
         self._record = np.array([(voice.table.ctypes.data, *voice.table.shape, rate, 0)], TABLE)
         self.address: int = self._record.ctypes.data

@@ -12,7 +12,7 @@ from ..tree import SOUNDS
 from .bars import NO_STRIP, STRIPS, Deal, Placed
 from .ours import strip_of
 from .strips import Share, sharings
-from .tracks import Sound
+from .tracks import StripLabel
 from .voicing import FAMILIES, FAMILY_OF_VOICE, VOICE_NAMES, VOICE_OF_NOTE
 
 # Worth is counted in notes kept.
@@ -122,7 +122,7 @@ class _Kit:
         return sorted(shares, key=lambda each: PLAYING_ORDER.index(each[0]))
 
     def _strip(self, voice: str, share: Share) -> Strip:
-        return strip_of(Sound(voice, share.note(self.counts), share.velocity(self.counts)))
+        return strip_of(StripLabel(voice, share.note(self.counts), share.velocity(self.counts)))
 
     def _name(self, group: Group, taken: set[str]) -> str:
         """After what it mostly plays."""

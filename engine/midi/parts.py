@@ -16,7 +16,7 @@ from .metre import Grid, Metre
 from .notes import NOTE_ON
 from .ours import PLAIN, still_fit
 from .reading import MidiError, Sequence, read_sequences
-from .tracks import Track
+from .tracks import TrackLabel
 
 GM2_KITS, GM2_MELODIC, XG_KITS = 120, 121, 127  # banks
 DEFAULT_TEMPO_US, DEFAULT_METRE = 500_000, Metre(4, 4)
@@ -34,7 +34,7 @@ class Part:
     metre_beats: Beats  # where each begins; the first is where bar 1 does
     end_beat: float
     grid: Grid | None  # known only for a file of ours that still lies on it
-    tracks: tuple[Track, ...]  # likewise, for one whose notes are still those of its strips
+    tracks: tuple[TrackLabel, ...]  # likewise, for one whose notes are still those of its strips
     notices: list[str]
 
 
@@ -147,13 +147,13 @@ def _bar_lines(
     return starts, metres
 
 
-def _tracks(sequence: Sequence, order: NDArray[np.intp]) -> tuple[tuple[Track, ...], Bytes]:
+def _tracks(sequence: Sequence, order: NDArray[np.intp]) -> tuple[tuple[TrackLabel, ...], Bytes]:
     """The layers that a file says it has, and which each strike is in: MAX_LAYERS for none."""
     chunks = sequence.chunks
-    tracks = tuple(Track(chunk.name, chunk.sounds) for chunk in chunks if chunk.sounds)
+    tracks = tuple(TrackLabel(chunk.name, chunk.strips) for chunk in chunks if chunk.strips)
     if not tracks:
         return PLAIN if sequence.grid else (), np.zeros(len(order), np.uint8)
-    is_layer = np.array([bool(chunk.sounds) for chunk in chunks])
+    is_layer = np.array([bool(chunk.strips) for chunk in chunks])
     layer = np.where(is_layer, is_layer.cumsum() - 1, MAX_LAYERS).clip(max=MAX_LAYERS)
     within = np.searchsorted([chunk.first for chunk in chunks], order, "right") - 1
     return tracks, layer[within].astype(np.uint8)

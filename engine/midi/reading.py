@@ -16,7 +16,7 @@ from ..files import read_file
 from . import notes
 from .metre import Grid, Metre
 from .notes import NOTE_OFF, NOTE_ON, SYSEX
-from .tracks import Sound, sounds_from_label
+from .tracks import StripLabel, strips_from_label
 
 MAX_FILE_MB = 64
 MAX_CHUNKS = 4096
@@ -43,7 +43,7 @@ class Chunk:
 
     first: int  # among the sequence's strikes
     name: str = ""
-    sounds: tuple[Sound, ...] | None = None  # from the label in a file of ours
+    strips: tuple[StripLabel, ...] | None = None  # from the label in a file of ours
 
 
 @dataclass
@@ -174,7 +174,7 @@ def _system_event(
         into.metres[tick] = Metre(data[0], 2 ** data[1])
     elif kind == notes.TEXT:
         into.grid = into.grid or Grid.from_label(data)
-        into.chunks[-1].sounds = into.chunks[-1].sounds or sounds_from_label(data)
+        into.chunks[-1].strips = into.chunks[-1].strips or strips_from_label(data)
     elif kind == notes.TRACK_NAME:
         into.chunks[-1].name = data.decode(errors="replace")
     elif status == SYSEX:

@@ -7,10 +7,10 @@ if TYPE_CHECKING:
     from ..score import Layer
 
 LABEL = b"possibles: strips "
-SOUND = rb"([a-z_]{1,20}) note (\d{1,3}) at (\d{1,3})"
+STRIP = rb"([a-z_]{1,20}) note (\d{1,3}) at (\d{1,3})"
 
 
-class Sound(NamedTuple):
+class StripLabel(NamedTuple):
     """What a strip sends."""
 
     voice: str
@@ -18,23 +18,24 @@ class Sound(NamedTuple):
     velocity: int
 
 
-class Track(NamedTuple):
+class TrackLabel(NamedTuple):
     name: str
-    sounds: tuple[Sound, ...]  # by symbol
+    strips: tuple[StripLabel, ...]  # by symbol
 
     @classmethod
     def of(cls, layer: "Layer") -> Self:
-        return cls(layer.name, tuple(Sound(s.voice, s.midi_note, s.velocity) for s in layer.strips))
+        strips = (StripLabel(s.voice, s.midi_note, s.velocity) for s in layer.strips)
+        return cls(layer.name, tuple(strips))
 
     @property
     def label(self) -> bytes:
         """The text event that tells which strip each note is from."""
-        return LABEL + ", ".join("{} note {} at {}".format(*s) for s in self.sounds).encode()
+        return LABEL + ", ".join("{} note {} at {}".format(*s) for s in self.strips).encode()
 
 
-def sounds_from_label(text: bytes) -> tuple[Sound, ...] | None:
+def strips_from_label(text: bytes) -> tuple[StripLabel, ...] | None:
     """None for any other text. The caller judges the names and numbers, which anyone may edit."""
-    if not re.fullmatch(LABEL + b", ".join([SOUND] * 4), text):
+    if not re.fullmatch(LABEL + b", ".join([STRIP] * 4), text):
         return None
-    found = re.findall(SOUND, text.removeprefix(LABEL))
-    return tuple(Sound(voice.decode(), int(note), int(velocity)) for voice, note, velocity in found)
+    found = re.findall(STRIP, text.removeprefix(LABEL))
+    return tuple(StripLabel(voice.decode(), *map(int, numbers)) for voice, *numbers in found)

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from ..files import replacing
 from . import notes
 from .metre import Grid
-from .tracks import Track
+from .tracks import TrackLabel
 
 TICKS_PER_BEAT = 480
 MAX_DELTA_TICKS = 2**28 - 1
 CLOCKS_PER_WHOLE_NOTE = 96
 
 
-class Step(NamedTuple):
+class TrackCell(NamedTuple):
     """What one track does in one cell."""
 
     note: int | None = None
@@ -24,12 +24,14 @@ class Step(NamedTuple):
     seam: bool = False
 
 
-Cell = tuple[float, Sequence[Step]]
+Cell = tuple[float, Sequence[TrackCell]]
 """A tempo in bpm, and a step for each track. Tracks past the last step are silent."""
 Section = tuple[Grid, Iterable[Cell]]
 
 
-def write_sections(sections: Sequence[Section], path: Path, tracks: Sequence[Track] = ()) -> None:
+def write_sections(
+    sections: Sequence[Section], path: Path, tracks: Sequence[TrackLabel] = ()
+) -> None:
     """Write drums, each section to its last bar line, with a marker at the first track's seams.
 
     With no `tracks`, everything is in one unnamed track. Otherwise the tempo and markers have the

@@ -11,8 +11,8 @@ from ...analysis.blocks import MAX_HOURS
 from ...analysis.loudness import factor_of
 from ..files import check_writable
 from ..midi.metre import Grid
-from ..midi.tracks import Track
-from ..midi.writing import Step, write_sections
+from ..midi.tracks import TrackLabel
+from ..midi.writing import TrackCell, write_sections
 from ..score import Layer, Score, needs_format_2
 from ..tree import Symbol
 from ..tree.walk import new_seed
@@ -129,19 +129,19 @@ def render_midi(
     check_writable(path, force=force)
     if not walked.hits and (why := walked.why_silent()):  # the master shuts no note
         raise QuarantineError("silent", why, "MIDI")
-    steps = zip_longest(*map(_steps, settings.layers, walked.spoken), fillvalue=Step())
+    steps = zip_longest(*map(_steps, settings.layers, walked.spoken), fillvalue=TrackCell())
     grid = Grid(settings.cells_per_beat, settings.cells_per_bar)
-    tracks = list(map(Track.of, settings.layers)) if needs_format_2(score) else []
+    tracks = list(map(TrackLabel.of, settings.layers)) if needs_format_2(score) else []
     write_sections([(grid, zip(repeat(settings.bpm), steps))], path, tracks)
     return Transcribed(sum(map(len, walked.hits.values())), walked.length_s, walked.seed)
 
 
-def _steps(layer: Layer, spoken: list[tuple[Symbol, bool]]) -> Iterator[Step]:
-    steps = {(symbol, seam): Step(seam=seam) for symbol, seam in set(spoken)}
+def _steps(layer: Layer, spoken: list[tuple[Symbol, bool]]) -> Iterator[TrackCell]:
+    steps = {(symbol, seam): TrackCell(seam=seam) for symbol, seam in set(spoken)}
     for symbol, seam in steps:
         if symbol != Symbol.REST and layer.level(symbol):
             strip = layer.strips[symbol]
-            steps[symbol, seam] = Step(strip.midi_note, strip.velocity, seam)
+            steps[symbol, seam] = TrackCell(strip.midi_note, strip.velocity, seam)
     return map(steps.__getitem__, spoken)
 
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from ..machine import Cell, Said
 from ..midi.metre import Grid
-from ..midi.tracks import Track
-from ..midi.writing import Step, write_sections
+from ..midi.ours import PLAIN
+from ..midi.tracks import TrackLabel
+from ..midi.writing import TrackCell, write_sections
 from ..score import Layer
 from .stretch import grid_of
 
@@ -15,12 +16,12 @@ from .stretch import grid_of
 def write_cells(cells: Sequence[Cell], layers: Mapping[int, Layer], path: Path) -> None:
     """`layers` is by tree. One plain layer at a time makes a single track, as in a render."""
     trees = list(dict.fromkeys(said.tree for cell in cells for said in cell.layers))
-    tracks = [Track.of(layers.get(tree, Layer())) for tree in trees]
-    is_plain = set(tracks) == {Track.of(Layer())} and not any(cell.layers[1:] for cell in cells)
+    tracks = [TrackLabel.of(layers.get(tree, Layer())) for tree in trees]
+    is_plain = set(tracks) == set(PLAIN) and not any(cell.layers[1:] for cell in cells)
 
-    def steps(cell: Cell) -> list[Step]:
+    def steps(cell: Cell) -> list[TrackCell]:
         by_tree = {said.tree: _step(said) for said in cell.layers}
-        return [*by_tree.values()] if is_plain else [by_tree.get(tree, Step()) for tree in trees]
+        return [by_tree.get(tree, TrackCell()) for tree in (by_tree if is_plain else trees)]
 
     sections = [
         (Grid(*grid), [(cell.bpm, steps(cell)) for cell in section])
@@ -29,5 +30,5 @@ def write_cells(cells: Sequence[Cell], layers: Mapping[int, Layer], path: Path) 
     write_sections(sections, path, [] if is_plain else tracks)
 
 
-def _step(said: Said) -> Step:
-    return Step(said.midi_note({}), said.velocity, said.seam)
+def _step(said: Said) -> TrackCell:
+    return TrackCell(said.midi_note({}), said.velocity, said.seam)

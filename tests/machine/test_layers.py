@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from possibles.engine.kit import Voice, load_voice
+from possibles.engine.kit import LoadedVoice, load_voice
 from possibles.engine.machine import Deck
 from possibles.engine.machine import deck as decks
 from possibles.engine.score import Layer, Score, Settings, Strip
@@ -96,7 +96,7 @@ def test_a_cue_goes_between_any_numbers_of_layers_at_the_bar_line():
 
 def swell(name, sample, rate):
     """So smooth that any step in the sound is the machine's."""
-    return Voice(0.05 * np.hanning(2 * rate).astype(np.float32)[None, None])
+    return LoadedVoice(0.05 * np.hanning(2 * rate).astype(np.float32)[None, None])
 
 
 CHANGES = {

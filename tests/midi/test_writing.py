@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from possibles.engine.files import FileError
 from possibles.engine.midi.learning import learn
 from possibles.engine.midi.metre import Grid
-from possibles.engine.midi.tracks import Track, sounds_from_label
-from possibles.engine.midi.writing import Step, write_sections
+from possibles.engine.midi.tracks import TrackLabel, strips_from_label
+from possibles.engine.midi.writing import TrackCell, write_sections
 from possibles.engine.score import Layer, Strip
 from possibles.engine.tree import Symbol
 from support.drumming import phrases, spelt
@@ -108,9 +108,12 @@ def test_the_note_numbers_come_without_heavy_imports():
 
 def test_each_layer_has_a_named_track_through_changes_of_grid_and_layers(tmp_path):
     strips = (Strip(voice="hat", velocity=55), Strip(voice="shaker", note=54))
-    tracks = [Track.of(Layer()), Track.of(Layer("🥁" * 40, strips))]
-    both = [(120, [Step(36, seam=True), Step(42, 55, True)]), (120, [Step(), Step(54, 100, True)])]
-    sections = [(Grid(2, 4), both), (Grid(4, 4), [(60, []), (60, [Step(38)])])]
+    tracks = [TrackLabel.of(Layer()), TrackLabel.of(Layer("🥁" * 40, strips))]
+    both = [
+        (120, [TrackCell(36, seam=True), TrackCell(42, 55, True)]),
+        (120, [TrackCell(), TrackCell(54, 100, True)]),
+    ]
+    sections = [(Grid(2, 4), both), (Grid(4, 4), [(60, []), (60, [TrackCell(38)])])]
     write_sections(sections, tmp_path / "a.mid", tracks)
     file = mido.MidiFile(tmp_path / "a.mid", charset="utf-8")
 
@@ -127,4 +130,4 @@ def test_each_layer_has_a_named_track_through_changes_of_grid_and_layers(tmp_pat
     (_, label), *seams = of(2, "text", "text")
     assert seams == [(0, "phrase"), (0.5, "phrase")]
     sounds = (("hat", 42, 55), ("shaker", 54, 100), ("cowbell", 56, 100), ("crash", 49, 100))
-    assert (sounds_from_label(label.encode()), sounds_from_label(b"phrase")) == (sounds, None)
+    assert (strips_from_label(label.encode()), strips_from_label(b"phrase")) == (sounds, None)

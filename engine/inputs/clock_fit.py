@@ -5,6 +5,7 @@ all the shorter ones is taken (Goldenshluger and Nemirovski's intersection of co
 So a steady clock is averaged over seconds, and a change of tempo is followed within a beat.
 """
 
+import math
 from collections import deque
 from statistics import median
 
@@ -20,6 +21,8 @@ NEIGHBOURS = 3  # a stamp is judged by this many on each side, so the newest are
 BLOCK = 48  # jitter is measured over this many, since a buffer's rounding wanders slowly
 CONFIDENCE = 3.0  # standard deviations
 LEAST_JITTER_S, FIRST_JITTER_S = 0.0001, 0.002
+STEADY = 192  # clocks on one line, after which a gap of two periods is a lost clock
+BUFFER_RATES, BUFFER_OCTAVES = (44_100, 48_000), 0.002
 
 
 class ClockFit:
@@ -35,19 +38,35 @@ class ClockFit:
     def bpm(self) -> float:
         return 60 / self.period_s / CLOCKS_PER_BEAT
 
-    def add(self, stamp_s: float, *, may_jump: bool = False) -> None:
-        """`may_jump` is for the clock after a Start, at which a master may begin a new grid."""
+    def add(self, stamp_s: float, *, may_jump: bool = False) -> bool:
+        """Returns whether it shows that an earlier clock was lost on its way.
+
+        `may_jump` is for the clock after a Start, at which a master may begin a new grid.
+        """
         stamps, gap_s = self._stamps, stamp_s - self.stamp_s
         limit_s = CONFIDENCE * self._jitter_s
         if gap_s > LOST_S or (may_jump and abs(gap_s - self.period_s) > 2 * limit_s):
             stamps.clear()
         stamps.append(stamp_s)
-        self.stamp_s = stamp_s
+        self.stamp_s, self.time_s = stamp_s, self.time_s + self.period_s
+        if has_lost := self._has_lost_one(limit_s):
+            stamps.popleft()
+            self.time_s += self.period_s
+            stamps.insert(-NEIGHBOURS - 1, self.time_s - (NEIGHBOURS + 1) * self.period_s)
         if len(stamps) > 2 * NEIGHBOURS:  # one that was held up on its way is put back in line
             around = range(-NEIGHBOURS, NEIGHBOURS + 1)
             usual_s = median(stamps[n - NEIGHBOURS - 1] - n * self.period_s for n in around)
             if stamps[-NEIGHBOURS - 1] - usual_s > limit_s:
                 stamps[-NEIGHBOURS - 1] = usual_s
+        return has_lost
+
+    def _has_lost_one(self, limit_s: float) -> bool:
+        """Whether each stamp that the line does not rest on yet is just one period behind it."""
+        period_s, stamps = self.period_s, self._stamps
+        if min(self.span, len(stamps)) < STEADY or 3 * limit_s > period_s:
+            return False
+        late_s = (stamps[-1 - n] + n * period_s - self.time_s for n in range(NEIGHBOURS + 1))
+        return all(abs(each - period_s) < limit_s for each in late_s) and not _is_buffer(period_s)
 
     def fit(self) -> bool:
         """Bring the figures up to the newest clock. False if the clocks make no tempo."""
@@ -74,6 +93,12 @@ class ClockFit:
         self.period_s, self.span = float(periods_s[best]), int(spans[best])
         self.time_s = self.stamp_s + float(ends_s[best]) + skipped * self.period_s
         return True
+
+
+def _is_buffer(period_s: float) -> bool:
+    """Clocks that are rounded to an audio buffer of about their period skip one now and then."""
+    octaves = (math.log2(period_s * rate) for rate in BUFFER_RATES)
+    return any(abs(math.remainder(each, 1)) < BUFFER_OCTAVES for each in octaves)
 
 
 def _jitter_s(blocks: np.ndarray) -> float:

@@ -81,12 +81,13 @@ class MidiClock(Follower):
             self._is_armed |= self._is_rolling
 
     def _on_clock(self, time_s: float) -> None:
+        gap_s = time_s - self._fit.stamp_s
+        lost = self._fit.add(time_s, may_jump=self._is_armed)
         if self._is_armed:
             self._place = self._resume
             self._is_rolling = self._is_playing = True
         elif self._place is not None:
-            self._place = None if time_s - self._fit.stamp_s > LOST_S else self._place + 1
-        self._fit.add(time_s, may_jump=self._is_armed)
+            self._place = None if gap_s > LOST_S else self._place + 1 + lost
         self._is_armed = False
         if self._is_rolling and self._place is not None:
             self._resume = self._place + 1

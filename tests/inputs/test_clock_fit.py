@@ -58,6 +58,14 @@ def test_a_clock_that_is_rounded_to_a_large_buffer_is_smoothed():
     assert errors_ms(true_s, stamps_s)[192:].max() < 1.5
 
 
+@pytest.mark.parametrize(("bpm", "rate"), [(117, 48_000), (116, 48_000), (107.5, 44_100)])
+def test_a_buffer_that_has_no_clock_in_it_has_lost_none(bpm, rate):
+    fit, buffer_s = ClockFit(bpm), 1024 / rate
+    for stamp_s in np.ceil(grid((bpm, 64)) / buffer_s) * buffer_s:
+        assert not fit.add(stamp_s)
+        fit.fit()
+
+
 def test_a_flood_of_clocks_is_no_tempo():
     fit = ClockFit(96)
     for n in range(1000):

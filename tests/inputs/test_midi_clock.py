@@ -111,6 +111,19 @@ def test_under_jitter_and_a_jump_no_cell_is_doubled_or_skipped(band):
     assert all(b.due_s - a.due_s > 0.49 * b.length_s for a, b in pairwise(cells))
 
 
+@pytest.mark.parametrize(("bpm", "jitter_s"), [(60, 0.002), (120, 0.002), (200, 0)])
+def test_a_lost_clock_moves_no_cell(band, bpm, jitter_s):
+    band.jitter_s = jitter_s
+    band.start()
+    for beats in (12, 2, 3):
+        band.run(bpm, beats)
+        band.run(bpm, 1 / 24, is_heard=False)
+    band.run(bpm, 4)
+    cells = band.offline.cells()
+    assert places(cells) == list(range(len(cells)))
+    assert np.abs(band.off_ms(cells)[16:]).max() < 1
+
+
 def test_the_offset_moves_the_sound(band):
     band.clock.offset_s = -0.012
     band.start()

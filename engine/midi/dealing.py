@@ -72,9 +72,12 @@ class _Kit:
         family = np.array([FAMILY_OF_VOICE[voice] for voice in self.voices])
         size = met.diagonal()
         kin = MEETING_IN_FAMILY * avoided + TIDY * np.minimum.outer(size, size)
+        rarity = np.minimum(RARE_WORTH * size, RARE_SHARE * size.sum())
+        toms = rarity * (family == "toms")
+        kin += np.minimum.outer(toms, toms)  # a fill runs across them, and apart it falls to pieces
         self._pull = (np.where(family[:, None] == family, kin, MEETING * avoided) - met).tolist()
         self._met, self.total = met.tolist(), float(size.sum())
-        self._own = (size + np.minimum(RARE_WORTH * size, RARE_SHARE * self.total)).tolist()
+        self._own = (size + rarity).tolist()
         self._ways, self._gains = zip(*(sharings(d, self.counts) for d in self.drums), strict=True)
         self.all_nuance = sum(map(sum, self._gains))
         self.worth = cache(self._worth)

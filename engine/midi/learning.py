@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from ..score import Score, Settings
+from ..score.settings import FULL_VELOCITY, SOFT_VELOCITY
 from ..tree import SOUNDS, LimitError, Symbol, Tree
 from .bars import NO_STRIP, Bytes, Deal, Placed, commonest, fill
 from .choosing import choose_bpm, choose_grid, choose_metre
 from .dealing import deal
 from .downbeat import shift_beats
-from .drums import deal_to_one
+from .drums import FULL_PERCENTILE, deal_to_one
 from .growing import PARSES
 from .hits import EVERY_BAR, Hits, Span
 from .metre import GRID_WORDS, Grid
@@ -70,7 +71,7 @@ def learn(
         elif is_ours:
             dealt = deal_back(labels.pop(), np.concatenate([part.track for part in parts]), notes)
         else:
-            dealt = deal(notes, firsts[-1], chosen.cells_per_bar)
+            dealt = deal(_audible(notes, notices), firsts[-1], chosen.cells_per_bar)
         symbols = fill(notes, dealt, firsts[-1], chosen.cells_per_bar)
         trees, hits_by_strip = _trees(symbols, firsts, parse, top)
     except LimitError as error:
@@ -136,6 +137,16 @@ def _placed(parts: list[Hits], grid: Grid) -> tuple[Placed, list[int], int]:
         if firsts[-1] * grid.cells_per_bar > MAX_CELLS:
             raise LimitError(f"the limit is {MAX_CELLS:,} cells")
     return Placed(*map(np.concatenate, zip(*placed, strict=True))), firsts, skipped
+
+
+def _audible(notes: Placed, notices: list[str]) -> Placed:
+    """Raise a part whose full strokes are all soft. One factor keeps its dynamics in decibels."""
+    full = int(np.percentile(notes.velocity, FULL_PERCENTILE, method="higher"))
+    if full >= SOFT_VELOCITY:
+        return notes
+    notices.append(f"the playing is all soft, so velocity {full} is raised to {FULL_VELOCITY}")
+    raised = np.rint(notes.velocity * (FULL_VELOCITY / full)).clip(max=127)
+    return notes._replace(velocity=raised.astype(np.uint8))
 
 
 def _trees(

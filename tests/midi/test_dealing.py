@@ -73,6 +73,27 @@ def test_ghosts_accents_and_note_numbers_get_strips_of_their_own(deal):
     assert re.search(r"32 soft snare +note 38, velocity 30", "\n".join(learnt.report.lines))
 
 
+def test_a_part_that_is_all_soft_is_raised_with_its_dynamics(deal):
+    def part(loud, ghost):
+        return played("K...S..." * 8, velocity=loud) + played(".......S" * 8, velocity=ghost)
+
+    learnt = deal(part(40, 12))
+    assert strikes(learnt.score) == wanted(part(100, 30))
+    assert learnt.report.notices == ("the playing is all soft, so velocity 40 is raised to 100",)
+    assert strikes(deal(part(75, 12)).score) == wanted(part(75, 12))
+
+
+def test_the_toms_of_a_fill_share_a_layer(deal):
+    hits = played("K...K..." * 32, velocity=110) + played(".......K" * 32, velocity=50)
+    hits += played("S.S...S." * 32, velocity=110) + played("...S...." * 32, velocity=30)
+    hits += played("h.h.h.h." * 32, velocity=110) + played(".h.h.h.h" * 32, velocity=50)
+    hits += [(at, 44, 80) for at in range(128)]
+    hits += [(at + step, note, 90) for at in (29, 125) for step, note in enumerate((48, 45, 43))]
+    learnt = deal(hits)
+    toms = [sum("tom" in s.voice for s in layer.strips) for layer in learnt.score.settings.layers]
+    assert max(toms) == 3
+
+
 def test_an_uneven_hand_is_one_strip_at_its_mean(deal):
     hits = [(at, 42, (84, 90, 96)[n % 3]) for n, (at, *_) in enumerate(played(HATS * 3))]
     assert strikes(deal(hits).score) == wanted(played(HATS * 3, velocity=90))

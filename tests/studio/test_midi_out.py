@@ -117,7 +117,7 @@ def test_a_virtual_port_can_be_read_and_outlives_a_crash_of_its_server(jack):
 async def test_the_chooser_sets_the_port_the_channel_and_a_note_and_they_are_kept(jack):
     gear = jack.monitor()
     async with playing(Score(tree_of([0]), Settings())) as player:
-        for typed in ("drum", "channel 3", "kick 35"):
+        for typed in ("drum", "channel 3", "kick 35", "open hat 26"):
             player.app.perform(ACTS["midi_out"])
             await player.see("drum-box:input  ")
             await player.type(typed)
@@ -126,4 +126,5 @@ async def test_the_chooser_sets_the_port_the_channel_and_a_note_and_they_are_kep
         await player.until(lambda: (0x92, 35, 100) in gear.messages)
     assert not hanging(gear.wait_for(STOP))
     kept = read_preferences()
-    assert (kept.midi_out, kept.midi_channel, kept.midi_notes) == (gear.port, 3, {"kick": 35})
+    assert (kept.midi_out, kept.midi_channel) == (gear.port, 3)
+    assert kept.midi_notes == {"kick": 35, "open_hat": 26}

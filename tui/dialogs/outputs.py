@@ -8,12 +8,12 @@ from typing import Any
 from ... import PossiblesError
 from ...dsp.voices import VOICES
 from ...engine import notices
+from ...engine.kit.kit import kit_of
 from ...engine.midi import DRUM_CHANNEL
 from ...engine.outputs.devices import NO_DEVICE, Device, survey_devices
 from ...engine.preferences import EAR_DELAY_MS, MIDI_CHANNEL, MIDI_NOTE, MIDI_OFFSET_MS
 from ...engine.studio.connection import Connection
 from ...engine.studio.ports import Port, survey_ports
-from ...engine.tree import SOUNDS
 from ..base import BaseApp
 from .picker import Choice, Picker, matching
 
@@ -75,7 +75,8 @@ def _midi_settings(app: BaseApp, text: str) -> Iterator[Choice]:
         "channel": (MIDI_CHANNEL, now.midi_channel or DRUM_CHANNEL),
         "offset": (MIDI_OFFSET_MS, f"{now.midi_offset_ms:g} ms"),
     }
-    for voice in (sound.word for sound in SOUNDS):
+    # The score's voices come first, and the others only once something is typed.
+    for voice in [*kit_of(app.instrument.settings), *(VOICES if text.strip() else ())]:
         settings[voice] = MIDI_NOTE, f"note {now.midi_notes.get(voice, VOICES[voice].note)}"
 
     def choose(name: str, number: int) -> None:
@@ -83,12 +84,13 @@ def _midi_settings(app: BaseApp, text: str) -> Iterator[Choice]:
         app.do("prefer", own.get(name, ("midi_notes", now.midi_notes | {name: number})))
         app.instrument.say(f"MIDI {name} is {number}.")
 
-    if not (typed := re.fullmatch(r"\s*([a-z_]*)\s*([-+]?[0-9]{1,4})?\s*", text.lower())):
+    if not (typed := re.fullmatch(r"([a-z_\s]*)([-+]?[0-9]{1,4})?\s*", text.lower())):
         return
+    word = "_".join(typed[1].split())
     for name, ((low, high), value) in settings.items():
-        if name == typed[1] and typed[2] and low <= (number := int(typed[2])) <= high:
+        if name == word and typed[2] and low <= (number := int(typed[2])) <= high:
             yield Choice(f"{name} {number}", "set it", partial(choose, name, number))
-        elif name.startswith(typed[1]):
+        elif name.startswith(word) or f"_{word}" in name:
             yield Choice(name, f"{value}; type a number from {low} to {high}", None, f"{name} ")
 
 

@@ -1,15 +1,20 @@
 """Keeps what was just heard, as WAV and MIDI, while the machine and the keys go on."""
 
 import time
+from collections.abc import Mapping
 from concurrent.futures import Future, wait
 from pathlib import Path
+from threading import Event
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ... import PossiblesError
 from ...dsp.layout import DELAY_FRAMES
 from .. import notices, threads
-from ..children import Child
+from ..children import Child, ChildError, tell
 from ..machine import AudioRing, Machine
-from ..score import SCORE_SUFFIX
+from ..score import SCORE_SUFFIX, Layer
 from ..sessions.names import names_near
 from ..words import counted
 from .naming import claim
@@ -20,15 +25,16 @@ COPYING_S = 3.0  # the ring is this much longer, so that the oldest bar outlasts
 MEMORY_S = TAKE_S + COPYING_S
 MOST_CELLS = 2048  # more than fit in a take at the fastest tempo and grid
 MOST_AT_ONCE = 3  # against a key that is held down
-STUCK_S = 0.5  # a folder that takes longer over making a file holds up no exit
-WRITING_S = 30.0  # for which quitting waits, and then its child outlives the instrument
+HANDING_OVER_S = 30.0  # it takes as long as a process does to start, and no disk is waited for
+FINISHING_S = 1.0  # for which quitting waits to say where a take is
+WRITING_S = 600.0  # for which its child may outlive the instrument
 
 
 class Takes:
     def __init__(self, machine: Machine, folder: Path) -> None:
         self.writing: list[Future[None]] = []
         self._machine, self._folder = machine, folder
-        self._has_answered = False  # the folder, since the last take began
+        self._are_safe: list[Event] = []  # each is set once a child has all of its take
 
     def keep(self, title: str, most_bars: int | None = None) -> str:
         """Begin to write a session's take, and return a line about that. A notice follows."""
@@ -38,13 +44,17 @@ class Takes:
         ring, rate = self._machine.memory, self._machine.rate
         if not (ring and (stretch := self._heard(ring, rate, most_bars))):
             return "Nothing to keep yet: a take needs one whole bar to have been played."
-        self._has_answered = False
-        self.writing.append(threads.start("the take", self._write, title, stretch, ring, rate))
+        self._are_safe = [each for each in self._are_safe if not each.is_set()]
+        self._are_safe.append(is_safe := Event())
+        take = _name(title, stretch.bpm), stretch, ring, rate, is_safe
+        self.writing.append(threads.start("the take", self._hand_over, *take))
+        self.writing[-1].add_done_callback(lambda _: is_safe.set())
         return f"Keeping {counted(stretch.bars, 'bar')} in {self._folder}"
 
     def close(self) -> None:
-        wait(self.writing, STUCK_S)
-        if wait(self.writing, WRITING_S * self._has_answered).not_done:
+        if wait(self.writing, FINISHING_S).not_done:
+            for is_safe in self._are_safe:
+                is_safe.wait(HANDING_OVER_S)
             notices.say(f"A take is still being written in {self._folder}.")
 
     def _heard(self, ring: AudioRing, rate: int, most_bars: int | None) -> Stretch | None:
@@ -55,38 +65,51 @@ class Takes:
             cells.pop()
         return last_stretch([cell for cell in cells if cell.frame >= oldest], most_bars)
 
-    def _write(self, title: str, stretch: Stretch, ring: AudioRing, rate: int) -> None:
-        from ..render.export import export_samples  # late, since the first paint needs no export
-
-        name, samples = _name(title, stretch.bpm), stretch.cut(ring, rate)
+    def _hand_over(
+        self, name: str, stretch: Stretch, ring: AudioRing, rate: int, is_safe: Event
+    ) -> None:
+        samples = stretch.cut(ring, rate)
         is_intact = ring.start < stretch.cells[0].frame
+        take = self._folder / name, stretch, dict(self._machine.layers), samples, rate, is_intact
         try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            midi, self._has_answered = claim(self._folder / name, ".wav"), True
-            self._write_midi(stretch, midi)
-        except (OSError, PossiblesError) as error:
-            why = getattr(error, "strerror", None) or error
-            notices.say(f"No take was kept in {self._folder}: {why}. Set `takes` in config.toml.")
-            return
-        since = f", since {stretch.since}" if stretch.since else ""
-        kept = f"Kept {counted(stretch.bars, 'bar')} ({len(samples) / rate:.0f} s{since})"
-        try:
-            if not is_intact:
-                raise PossiblesError("its sound was overwritten")
             with Child(linger_s=WRITING_S) as child:
-                wav = child.call(export_samples, samples, rate, midi.with_suffix(".wav")).path
-            notices.say(f"{kept} as {wav} and .mid")
-        except PossiblesError as error:
-            notices.say(f"{kept} as {midi}, but {error}.")
+                notices.say(child.call(_write, *take, hear=lambda _: is_safe.set()))
+        except ChildError as error:
+            notices.say(f"The take in {self._folder} is not whole: {error}.")
 
-    def _write_midi(self, stretch: Stretch, path: Path) -> None:
-        from .take_midi import write_cells
 
+def _write(
+    path: Path,
+    stretch: Stretch,
+    layers: Mapping[int, Layer],
+    samples: NDArray[np.float32],
+    rate: int,
+    is_intact: bool,
+) -> str:
+    """In a child, which needs the instrument no more. Returns the notice."""
+    tell(None)
+    from ..render.export import export_samples  # late, since the first paint needs neither
+    from .take_midi import write_cells
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        midi = claim(path, ".wav")
         try:
-            write_cells(stretch.cells, self._machine.layers, path)
+            write_cells(stretch.cells, layers, midi)
         except PossiblesError:
-            path.unlink()
+            midi.unlink()
             raise
+    except (OSError, PossiblesError) as error:
+        why = getattr(error, "strerror", None) or error
+        return f"No take was kept in {path.parent}: {why}. Set `takes` in config.toml."
+    since = f", since {stretch.since}" if stretch.since else ""
+    kept = f"Kept {counted(stretch.bars, 'bar')} ({len(samples) / rate:.0f} s{since})"
+    try:
+        if not is_intact:
+            raise PossiblesError("its sound was overwritten")
+        return f"{kept} as {export_samples(samples, rate, midi.with_suffix('.wav')).path} and .mid"
+    except PossiblesError as error:
+        return f"{kept} as {midi}, but {error}."
 
 
 def _name(title: str, bpm: float) -> str:

@@ -1,5 +1,6 @@
 """Keeping the take."""
 
+import os
 import time
 from concurrent.futures import wait
 
@@ -180,6 +181,34 @@ def test_a_folder_that_cannot_be_made_is_named_with_the_fix(folder):
     assert [str(folder) in line and "config.toml" in line for line in said()] == [True]
 
 
+HELD_UP = """
+import os, sys, time
+folder = os.path.dirname(__file__)
+while not os.path.exists(folder + "/go"):
+    time.sleep(0.01)
+sys.path.remove(folder)
+del sys.modules["wave"]
+import wave
+"""
+
+
+def test_quitting_leaves_a_slow_take_to_a_child_that_finishes_it(folder, tmp_path, monkeypatch):
+    (tmp_path / "wave.py").write_text(HELD_UP)  # as a slow disk or a first compile would
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.setattr(take, "FINISHING_S", 0)
+    desk = Desk(folder)
+    desk.play(2.1)
+    desk.takes.keep("set")
+    try:
+        desk.takes.close()
+        assert said() == [f"A take is still being written in {folder}."]
+    finally:
+        (tmp_path / "go").touch()
+    wait(desk.takes.writing)
+    midi, wav = sorted(folder.iterdir())
+    assert (len(hits(midi)[0]), soundfile.info(wav).frames) == (5, BAR_FRAMES)
+
+
 def test_a_take_never_spans_a_stop_and_waits_for_a_whole_bar_after_one(folder):
     desk = Desk(folder)
     desk.play(4.6)
@@ -274,8 +303,9 @@ def test_a_take_kept_just_before_quitting_equals_the_sink_but_for_its_gain(
     until(lambda: window.read() or len(recording.samples()) > start + 2.4 * RATE)
     window.press("r ctrl+q")
     assert window.wait_for_exit(120) == 0
+    until(lambda: any((home / "takes").glob("[!.]*.wav")), 120)
     (wav,) = (home / "takes").glob("*.wav")
-    assert f"{wav} and .mid".encode() in window.received
+    assert str(wav.parent).encode() in window.received
     (kept, rate), sink = soundfile.read(wav), recording.stop()
     assert rate == RATE
     assert len(kept) >= 2 * RATE

@@ -163,7 +163,7 @@ class BaseApp(App[None], Guarded):
         super()._display(screen, renderable)
 
 
-class Part(Guarded):
+class Component(Guarded):
     """A widget or a screen of ours."""
 
     app: BaseApp

@@ -8,7 +8,7 @@ from textual.widget import Widget
 from ..engine.score import MAX_LAYERS
 from ..engine.tree import SOUNDS
 from .acts import MASTER_LABELS
-from .base import Part
+from .base import Component
 from .widgets.buttons import PlayButton, WeighButton
 from .widgets.canvas import Canvas, Panel
 from .widgets.fader import BiasFader, Fader, TempoFader
@@ -28,7 +28,7 @@ ROOMY_COLUMNS, ROOMY_LINES = 110, 38
 SPACIOUS_COLUMNS = 132  # for the tree, the sound panel and the side all at once
 
 
-class Surface(Screen[None], Part):
+class Surface(Screen[None], Component):
     AUTO_FOCUS = None
 
     def __init__(self) -> None:
@@ -86,7 +86,7 @@ class Surface(Screen[None], Part):
             return
         instrument, editor = self.instrument, self.instrument.editor
         shown = (
-            (instrument.settings, editor.focus, editor.by_runs, instrument.sound.is_open),
+            (instrument.settings, editor.focus, editor.by_runs, instrument.analyzer.is_open),
             (instrument.is_playing, instrument.get("bpm"), instrument.question, instrument.cues),
             (self.focused, self.app.inks, self.size, [sample_mark(instrument, s) for s in SOUNDS]),
         )
@@ -102,7 +102,7 @@ class Surface(Screen[None], Part):
         classes = {
             f"layers-{n}": n == len(instrument.score.trees) for n in range(2, MAX_LAYERS + 1)
         }
-        classes |= {"describing": instrument.sound.is_open, "cues": bool(instrument.cues)}
+        classes |= {"describing": instrument.analyzer.is_open, "cues": bool(instrument.cues)}
         classes["runs"] = instrument.editor.by_runs
         if any(self.has_class(name) != is_on for name, is_on in classes.items()):
             self.update_classes(classes)

@@ -14,7 +14,7 @@ from ..tree import ROOT, Tree
 from ..tree.arena import with_rests
 from ..tree.hand import EditError
 from ..tree.history import History, Step
-from .tracks import Track
+from .sheets import Sheet
 
 SOFT = 55
 STRIP_SETS = {
@@ -33,7 +33,7 @@ class Arranger:
     def __init__(self, session: Session, changed: Callable[[str], None]) -> None:
         self.session, self.history, self._changed = session, History(), changed
         layers = zip(self.score.trees, self.score.settings.layers, strict=True)
-        self.tracks = tuple(Track.of(tree, layer, self.history) for tree, layer in layers)
+        self.sheets = tuple(Sheet.of(tree, layer, self.history) for tree, layer in layers)
         self.focus = 0  # the layer that has the finger
         self._lock = threading.RLock()  # a remote control may `set` from another thread
         self._moving: tuple[object, Any, Step] | None = None  # a control, its old value, its step
@@ -43,40 +43,40 @@ class Arranger:
         return self.session.score
 
     @property
-    def track(self) -> Track:
-        return self.tracks[self.focus]
+    def sheet(self) -> Sheet:
+        return self.sheets[self.focus]
 
     @property
     def tree(self) -> Tree:
-        return self.track.tree
+        return self.sheet.tree
 
     @property
     def layer(self) -> Layer:
         return self.score.settings.layers[self.focus]
 
-    def set(self, name: str, value: Any, symbol: int | None, track: Track | None) -> None:
+    def set(self, name: str, value: Any, symbol: int | None, sheet: Sheet | None) -> None:
         with self._lock:
-            if track is None or track in self.tracks:
-                layer = self.tracks.index(track) if track else None
+            if sheet is None or sheet in self.sheets:
+                layer = self.sheets.index(sheet) if sheet else None
                 self.score.settings = self.score.settings.set(name, value, symbol, layer)
                 self._changed(name)
 
-    def edit(self, name: str, value: Any, symbol: int | None, track: Track | None) -> None:
+    def edit(self, name: str, value: Any, symbol: int | None, sheet: Sheet | None) -> None:
         """`set` as a step. Moves of one control in a row are one step, or none if they cancel."""
-        where = symbol, self.tracks.index(track) if track else None
+        where = symbol, self.sheets.index(sheet) if sheet else None
         old = self.score.settings.get(name, *where)
-        self.set(name, value, symbol, track)
+        self.set(name, value, symbol, sheet)
         if (new := self.score.settings.get(name, *where)) == old:
             return
-        if self._moving and self._moving[::2] == ((name, symbol, track), self.history.last):
+        if self._moving and self._moving[::2] == ((name, symbol, sheet), self.history.last):
             old = self._moving[1]
             self.history.done.pop()
         if new != old:
-            step = Step(name, (track or self.track).tree)
-            move = partial(self.set, name, symbol=symbol, track=track)
+            step = Step(name, (sheet or self.sheet).tree)
+            move = partial(self.set, name, symbol=symbol, sheet=sheet)
             step.changes.append((partial(move, new), partial(move, old)))
             self.history.add(step)
-            self._moving = (name, symbol, track), old, step
+            self._moving = (name, symbol, sheet), old, step
 
     def edit_strips(self, name: str, changes: Changes) -> None:
         """Change any number of things about any strips, at once and as one step."""
@@ -93,59 +93,59 @@ class Arranger:
             self._changed("voice")
 
     def add_layer(self, layer: Layer, tree: Tree | None = None) -> None:
-        if len(self.tracks) == MAX_LAYERS:
+        if len(self.sheets) == MAX_LAYERS:
             raise EditError(f"A score has at most {MAX_LAYERS} layers.")
         names = (layer.name if n == 1 else f"{layer.name[:20]} {n}" for n in count(1))
         taken = {other.name for other in self.score.settings.layers}
         named = replace(layer, name=next(name for name in names if name not in taken))
-        track = Track.of(Tree() if tree is None else tree, named, self.history)
-        self._rearrange("new layer", [*self.tracks, track], len(self.tracks))
+        sheet = Sheet.of(Tree() if tree is None else tree, named, self.history)
+        self._rearrange("new layer", [*self.sheets, sheet], len(self.sheets))
 
     def copy_layer(self) -> None:
         self.tree.check_room(motifs=len(self.tree), depth=0)
         self.add_layer(self.layer, Tree(self.tree.motifs(), self.tree.events))
 
     def remove_layer(self) -> None:
-        if len(self.tracks) == 1:
+        if len(self.sheets) == 1:
             raise EditError("A score keeps one layer. Forget its tree to empty it.")
         self.session.remember("remove layer")
-        others = [track for track in self.tracks if track is not self.track]
+        others = [sheet for sheet in self.sheets if sheet is not self.sheet]
         self._rearrange("remove layer", others, min(self.focus, len(others) - 1))
 
     def move_layer(self, way: int) -> None:
-        if 0 <= (to := self.focus + way) < len(tracks := list(self.tracks)):
-            tracks.insert(to, tracks.pop(self.focus))
-            self._rearrange("move layer", tracks, to)
+        if 0 <= (to := self.focus + way) < len(sheets := list(self.sheets)):
+            sheets.insert(to, sheets.pop(self.focus))
+            self._rearrange("move layer", sheets, to)
 
     def set_grid(self, cells_per_beat: int, cells_per_bar: int, adds_rests: bool = False) -> None:
         """With a rest after every cell, a grid that is twice as fine plays at the same speed."""
-        tracks = list(self.tracks)
+        sheets = list(self.sheets)
         if adds_rests:
-            deepest = max(track.tree.deepest(ROOT) for track in tracks)
+            deepest = max(sheet.tree.deepest(ROOT) for sheet in sheets)
             self.tree.check_room(motifs=self.score.motifs, depth=2 * deepest)
             for n, layer in enumerate(self.score.settings.layers):
-                tree = Tree(with_rests(tracks[n].tree.motifs()), tracks[n].tree.events)
-                tracks[n] = Track.of(tree, layer, self.history)
+                tree = Tree(with_rests(sheets[n].tree.motifs()), sheets[n].tree.events)
+                sheets[n] = Sheet.of(tree, layer, self.history)
         grid = {"cells_per_beat": cells_per_beat, "cells_per_bar": cells_per_bar}
-        self._rearrange("grid", tracks, self.focus, grid)
+        self._rearrange("grid", sheets, self.focus, grid)
 
     def _rearrange(
-        self, name: str, tracks: Sequence[Track], focus: int, grid: dict[str, int] | None = None
+        self, name: str, sheets: Sequence[Sheet], focus: int, grid: dict[str, int] | None = None
     ) -> None:
         old_grid = {key: self.score.settings.get(key) for key in grid or ()}
         step = Step(name, self.tree)
-        step.held_motifs = sum(len(old.tree) for old in self.tracks if old not in tracks)
+        step.held_motifs = sum(len(old.tree) for old in self.sheets if old not in sheets)
         step.make(
-            partial(self._show, tuple(tracks), focus, grid or {}),
-            partial(self._show, self.tracks, self.focus, old_grid),
+            partial(self._show, tuple(sheets), focus, grid or {}),
+            partial(self._show, self.sheets, self.focus, old_grid),
         )
         self.history.add(step)
 
-    def _show(self, tracks: tuple[Track, ...], focus: int, grid: dict[str, Any]) -> None:
+    def _show(self, sheets: tuple[Sheet, ...], focus: int, grid: dict[str, Any]) -> None:
         with self._lock:
-            for track, layer in zip(self.tracks, self.score.settings.layers, strict=True):
-                track.layer = layer
-            settings = replace(self.score.settings, layers=tuple(t.layer for t in tracks), **grid)
-            self.score.replace((track.tree for track in tracks), settings)
-            self.tracks, self.focus = tracks, focus
+            for sheet, layer in zip(self.sheets, self.score.settings.layers, strict=True):
+                sheet.layer = layer
+            settings = replace(self.score.settings, layers=tuple(t.layer for t in sheets), **grid)
+            self.score.replace((sheet.tree for sheet in sheets), settings)
+            self.sheets, self.focus = sheets, focus
             self._changed("")

@@ -14,11 +14,11 @@ from ..score import Layer, Score, Settings
 from ..sessions import Session, assign_cue, cues
 from ..tree import ROOT, Tree
 from ..words import counted
+from .analyzer import Analyzer
 from .editor import Editor
 from .figures import Figures
 from .opening import Target, open_target
 from .rig import Rig, Routing
-from .sound import Sound
 from .switching import Opened, Switch
 from .trace import Trace
 
@@ -37,7 +37,7 @@ class Core:
         self.machine = self.rig.machine
         self.switch = Switch(self.machine, Opened(session, deck), self.wake)
         self.trace, self.editor = Trace(self.machine.rings), self._new_editor()
-        self.figures, self.sound = Figures(self.wake), Sound(self.wake)
+        self.figures, self.analyzer = Figures(self.wake), Analyzer(self.wake)
         self.cues = cues()
         self.listening: Listening | None = None
         self.has_ended = False  # it has been told to quit, or has played its bars
@@ -123,8 +123,8 @@ class Core:
             self.say(follower.TEMPO_WORDS)
             return
         editor, layer = self.editor, self._layer_for(name, symbol, layer)
-        track = None if layer is None else editor.tracks[layer]
-        (editor.edit if is_edit else editor.set)(name, value, symbol, track)
+        sheet = None if layer is None else editor.sheets[layer]
+        (editor.edit if is_edit else editor.set)(name, value, symbol, sheet)
 
     def point_at_last_phrase(self) -> None:
         tree = self.editor.tree

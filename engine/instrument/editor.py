@@ -8,7 +8,7 @@ from ..tree.hand import Hand
 from ..tree.outline import Outline, unfold
 from ..words import counted
 from .arranger import Arranger
-from .tracks import Place, beyond
+from .sheets import Place, beyond
 
 OVERFLOW = 1.3  # a tree that is only a little too long still gets a row for each motif
 
@@ -28,7 +28,7 @@ class Editor(Arranger):
 
     @property
     def hand(self) -> Hand:
-        return self.track.hand
+        return self.sheet.hand
 
     @property
     def finger(self) -> int:
@@ -36,7 +36,7 @@ class Editor(Arranger):
 
     @property
     def outline(self) -> Outline:
-        return self.track.outline
+        return self.sheet.outline
 
     @property
     def by_runs(self) -> bool:
@@ -45,18 +45,18 @@ class Editor(Arranger):
     def settle(self) -> None:
         """After any change: share out the limit on motifs, and fit the rows to the window."""
         motifs, rows = self.score.motifs, self.window_rows
-        suits = len(self.tracks) > 1 or 0 < OVERFLOW * rows < motifs
+        suits = len(self.sheets) > 1 or 0 < OVERFLOW * rows < motifs
         by_runs = suits if self._wants_runs is None else self._wants_runs
-        for track in self.tracks:
-            track.tree.motifs_elsewhere = motifs - len(track.tree)
-            track.outline.by_runs = by_runs
-            track.outline.follow(track.hand.finger if track is self.track else ROOT)
-        if rows and self._fitted_for != (fitting := (by_runs, rows, set(self.tracks))):
+        for sheet in self.sheets:
+            sheet.tree.motifs_elsewhere = motifs - len(sheet.tree)
+            sheet.outline.by_runs = by_runs
+            sheet.outline.follow(sheet.hand.finger if sheet is self.sheet else ROOT)
+        if rows and self._fitted_for != (fitting := (by_runs, rows, set(self.sheets))):
             self._fitted_for, bias_of = fitting, self.score.settings.bias_of
-            for track in self.tracks:
-                track.outline.keep_only_chosen()
+            for sheet in self.sheets:
+                sheet.outline.keep_only_chosen()
             if by_runs or suits:  # by runs, the first root has a row of its own
-                tops = [(track.outline, ROOT, bias_of(n)) for n, track in enumerate(self.tracks)]
+                tops = [(sheet.outline, ROOT, bias_of(n)) for n, sheet in enumerate(self.sheets)]
                 unfold(tops, rows - len(tops) + (not by_runs))
 
     def fit(self, rows: int) -> None:
@@ -65,9 +65,9 @@ class Editor(Arranger):
 
     def follow_trees(self) -> None:
         """After they have changed by no hand: lift fingers out of cuts, and fit the rows again."""
-        for track in self.tracks:
-            if not track.tree.holds(track.hand.finger):
-                track.hand.point(ROOT)
+        for sheet in self.sheets:
+            if not sheet.tree.holds(sheet.hand.finger):
+                sheet.hand.point(ROOT)
         self._fitted_for = None
         self.settle()
 
@@ -76,12 +76,12 @@ class Editor(Arranger):
 
     def point(self, node: int | None, layer: int | None = None) -> None:
         layer = self.focus if layer is None else layer
-        if node is not None and layer < len(self.tracks) and self.tracks[layer].tree.holds(node):
+        if node is not None and layer < len(self.sheets) and self.sheets[layer].tree.holds(node):
             self.focus = layer
             self.hand.point(node)
 
     def move_layer_focus(self, way: int) -> None:
-        self.focus = (self.focus + way) % len(self.tracks)
+        self.focus = (self.focus + way) % len(self.sheets)
 
     def move_in(self) -> None:
         self.point(self.tree.heaviest(self.finger))
@@ -99,8 +99,8 @@ class Editor(Arranger):
     def move_row(self, way: int) -> None:
         """To the cell of that row that is nearest in time."""
         here, depth = self.outline.head(self.finger), self.tree.depth(self.finger)
-        if row := next(beyond(self.tracks, Place(self.focus, here), way), None):
-            self.point(self.tracks[row.layer].outline.nearest(row.node, depth), row.layer)
+        if row := next(beyond(self.sheets, Place(self.focus, here), way), None):
+            self.point(self.sheets[row.layer].outline.nearest(row.node, depth), row.layer)
 
     def move_fork(self, way: int) -> None:
         if (fork := self.outline.fork(self.finger, way)) is not None:
@@ -133,12 +133,12 @@ class Editor(Arranger):
             self._say("There is nothing to forget.")
 
     def undo(self, *, forward: bool = False) -> None:
-        tracks = self.tracks
+        sheets = self.sheets
         if not (step := self.history.redo() if forward else self.history.undo()):
             self._say(f"There is nothing to {'redo' if forward else 'undo'}.")
             return
-        if self.tracks is tracks:  # or else the step has seen to the focus
-            self.focus = [track.tree for track in tracks].index(step.tree)
+        if self.sheets is sheets:  # or else the step has seen to the focus
+            self.focus = [sheet.tree for sheet in sheets].index(step.tree)
         self._say(f"{'Redid' if forward else 'Undid'}: {step.name}.")
 
     def copy(self) -> None:

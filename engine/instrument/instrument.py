@@ -140,7 +140,7 @@ class Instrument(Core):
         if follower := self.rig.inputs.follower:
             follower.tick()
         self.figures.follow(self.score)
-        self.sound.follow(self.score)
+        self.analyzer.follow(self.score)
         self.machine.tidy()
         return min(waits)
 
@@ -155,7 +155,7 @@ class Instrument(Core):
                 self.stop_listening()
                 self.session.close()
             finally:
-                self.sound.close()
+                self.analyzer.close()
                 self.switch.close(CLOSING_S)
                 self.rig.close()
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from possibles.engine.children import Child
-from possibles.engine.instrument import sound
+from possibles.engine.instrument import analyzer
 from possibles.engine.render.describing import analyze_score
 from possibles.engine.score import default_score
 from support.components import until
@@ -22,7 +22,7 @@ def helpers(monkeypatch):
             seen.sent.append(snapshot)
             return super().call(function, snapshot)
 
-    monkeypatch.setattr(sound, "Child", Watched)
+    monkeypatch.setattr(analyzer, "Child", Watched)
     return seen
 
 
@@ -40,7 +40,7 @@ def loudness(score):
 
 
 def test_a_newer_request_replaces_a_stale_one_but_never_a_pin(helpers):
-    score, watch = default_score(), sound.Sound(lambda: None)
+    score, watch = default_score(), analyzer.Analyzer(lambda: None)
     watch.pin(score)
     for step in range(50):
         score.tree.plant(0, step % 3)
@@ -56,13 +56,13 @@ def test_a_newer_request_replaces_a_stale_one_but_never_a_pin(helpers):
 
 
 def test_a_helper_that_dies_is_said_and_replaced_at_the_next_change(helpers):
-    score, watch = default_score(), sound.Sound(lambda: None)
+    score, watch = default_score(), analyzer.Analyzer(lambda: None)
     watch.toggle()
     watch.follow(score)
     wait(lambda: helpers.processes)
     helpers.processes[0].kill()
     wait(lambda: watch.latest)
-    assert watch.latest.trouble == sound.LOST
+    assert watch.latest.trouble == analyzer.LOST
     score.tree.bump(1)
     watch.follow(score)
     wait(lambda: is_current(watch, score))
@@ -85,7 +85,7 @@ async def test_the_panel_follows_edits_and_settings_and_compares_with_the_pin(he
         await player.press("2 3 4")
         await player.see("every strip is")
         await player.press("1")
-        await player.until(lambda: is_current(player.instrument.sound, score))
+        await player.until(lambda: is_current(player.instrument.analyzer, score))
         await player.press("I I")
         await player.see("I pins this")
         assert not player.instrument.machine.rings.header["frames"]

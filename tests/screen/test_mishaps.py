@@ -47,7 +47,7 @@ def burst(player, *keys):
         ("possibles.tui.dialogs.help.show", "?"),
         ("possibles.tui.widgets.finger.FingerLine.draw", "a"),
         ("possibles.engine.instrument.editor.Editor.undo", "u u"),
-        ("possibles.engine.instrument.sound.Sound.follow", "a"),
+        ("possibles.engine.instrument.analyzer.Analyzer.follow", "a"),
     ],
 )
 async def test_a_bug_is_logged_and_named_its_dialog_closes_and_the_music_goes_on(

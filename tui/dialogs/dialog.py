@@ -13,14 +13,14 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from ... import printable
-from ..base import Part
+from ..base import Component
 from ..widgets.canvas import Canvas
 
 Result = TypeVar("Result")
 READY_POLL_S = 0.002
 
 
-class Dialog(ModalScreen[Result | None], Part):
+class Dialog(ModalScreen[Result | None], Component):
     BINDINGS: ClassVar[list[Any]] = [("escape", "dismiss")]
     CLOSED_BY: ClassVar[tuple[str, ...]] = ()  # acts, whichever keys they have
 

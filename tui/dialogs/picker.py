@@ -16,7 +16,7 @@ from textual.widgets import Input, OptionList
 
 from ... import printable
 from ...engine import threads
-from ..base import Part
+from ..base import Component
 from ..widgets.canvas import clipped
 from .dialog import Dialog
 
@@ -46,7 +46,7 @@ def matching(choices: list[Choice], text: str) -> list[Choice]:
     )
 
 
-class Options(OptionList, Part, can_focus=False):
+class Options(OptionList, Component, can_focus=False):
     async def _on_click(self, event: events.Click) -> None:
         """The row under the mouse may have gone since it was drawn."""
         if event.style.meta.get("option", 0) >= self.option_count:

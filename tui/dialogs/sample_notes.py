@@ -38,7 +38,7 @@ class Portrait(Beside):
         return lines
 
 
-class Remarks(Beside):
+class SampleNotes(Beside):
     is_filling = False
 
     def draw(self, ink: Inks) -> list[Line]:

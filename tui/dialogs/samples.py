@@ -25,7 +25,7 @@ from .picker import PATIENCE_S
 from .sample_controls import CloseButton, FilterLine, FolderLine, LayerTabs, OrderLine, VoiceTabs
 from .sample_folder import ask_for_folder
 from .sample_list import SampleList
-from .sample_notes import Portrait, Remarks
+from .sample_notes import Portrait, SampleNotes
 
 KEYS = "↑↓ choose · enter swaps it in · ←→ strip · backspace built-in"
 PASSED = ("next_layer", "previous_layer", "undo", "redo")  # acts that work here too
@@ -58,9 +58,9 @@ class Browser(Dialog[None]):
     def __init__(self, shelf: Shelf, sound: Symbol, *, fills: bool) -> None:
         super().__init__()
         self.shelf, self.list, self._woken = shelf, SampleList(shelf, sound), asyncio.Event()
-        self._filter, self._remarks = FilterLine(self.list), Remarks(self.list)
+        self._filter, self._remarks = FilterLine(self.list), SampleNotes(self.list)
         self._remarks.is_filling, self._has_asked = fills, False
-        self._track = self.instrument.editor.track
+        self._sheet = self.instrument.editor.sheet
 
     def compose(self) -> ComposeResult:
         rows = self.list
@@ -90,7 +90,7 @@ class Browser(Dialog[None]):
         self.set_class(lines >= ROOMY_LINES, "airy")
 
     def redraw(self) -> None:
-        if self._track is not self.instrument.editor.track:  # another layer, or a cued session
+        if self._sheet is not self.instrument.editor.sheet:  # another layer, or a cued session
             self.action_voice(self.list.sound)
         self.set_class(len(self.instrument.settings.layers) > 1, "layered")
         super().redraw()
@@ -169,7 +169,7 @@ class Browser(Dialog[None]):
         self.redraw()
 
     def action_voice(self, sound: int) -> None:
-        self._track, self.list.sound = self.instrument.editor.track, SOUNDS[sound]
+        self._sheet, self.list.sound = self.instrument.editor.sheet, SOUNDS[sound]
         self.shelf.aim(self.instrument.heard_layer.strips[sound])
         self._begin_again()
 

@@ -15,13 +15,13 @@ from textual.widget import Widget
 
 from ...engine import notices
 from ...engine.words import bar_text
-from ..base import Part
+from ..base import Component
 from ..inks import FAINT, Inks
 
 Line = list[Segment]
 
 
-class Panel(Widget, Part):
+class Panel(Widget, Component):
     """A box that keeps its last rendering: at each paint Textual asks every widget for it again."""
 
     _rendered: tuple[Region, list[Strip]] | None = None

@@ -32,8 +32,8 @@ class RowFacts(NamedTuple):
 
     @classmethod
     def of(cls, editor: Editor, layer: int, row: Row) -> Self:
-        settings, track, end = editor.score.settings, editor.tracks[layer], row.nodes[-1]
-        tree, inside = track.tree, (track.tree.size(end) - 1) * track.outline.is_folded(end)
+        settings, sheet, end = editor.score.settings, editor.sheets[layer], row.nodes[-1]
+        tree, inside = sheet.tree, (sheet.tree.size(end) - 1) * sheet.outline.is_folded(end)
         run = likeliest_run(tree, end, settings.bias_of(layer))
         return cls(
             row,

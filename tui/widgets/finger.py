@@ -17,7 +17,7 @@ class FingerLine(Canvas):
     def draw(self, ink: Inks) -> list[Line]:
         editor = self.instrument.editor
         tree, finger, line = editor.tree, editor.finger, [ink("  ■ ", "finger")]
-        if editor.tracks[1:]:
+        if editor.sheets[1:]:
             line += [ink(clipped(printable(editor.layer.name), 16)), ink(" · ", strength=SOFT)]
         ways = len(tree.children(finger))
         onward = f"{counted(ways, 'way')} on" if ways or finger == ROOT else "ends here"

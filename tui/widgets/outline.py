@@ -5,7 +5,7 @@ from itertools import islice
 from textual import events
 
 from ...engine.instrument import Command
-from ...engine.instrument.tracks import Place, beyond
+from ...engine.instrument.sheets import Place, beyond
 from ...engine.tree import ROOT
 from ..acts import ACTS, MOVE, Act
 from ..inks import Inks
@@ -45,10 +45,10 @@ class OutlineView(Canvas, can_focus=True):
     def draw(self, ink: Inks) -> list[Line]:
         editor, is_focused = self.instrument.editor, self.is_focused
         at = self._arrange()
-        rings = [self.instrument.ring(track.tree) for track in editor.tracks]
+        rings = [self.instrument.ring(sheet.tree) for sheet in editor.sheets]
         marks, menus = self._ring_marks(rings), []
-        for track, ring in zip(editor.tracks, rings, strict=True):
-            menu = track.tree.children(ring) or track.tree.children(ROOT)
+        for sheet, ring in zip(editor.sheets, rings, strict=True):
+            menu = sheet.tree.children(ring) or sheet.tree.children(ROOT)
             menus.append(menu if menu[1:] or not at.by_runs else [])
         mark = marks.get(root, "") if (root := self._heading) else None
         if (look := (self._framed_for, ink, mark, is_focused)) != self._headings[0]:
@@ -58,15 +58,15 @@ class OutlineView(Canvas, can_focus=True):
             mark, is_lit = marks.get(place, ""), place.node in menus[place.layer]
             finger = editor.finger if facts.is_ours and editor.finger in facts.row.nodes else None
             node = rings[place.layer] if mark and at.by_runs else None
-            is_top = at.by_runs and len(editor.tracks) > 1 and place == self._in_sight[0]
+            is_top = at.by_runs and len(editor.sheets) > 1 and place == self._in_sight[0]
             lines.append(paint(ink, at, facts, mark, node, finger, is_lit, is_focused, is_top))
         return lines if editor.score.motifs else lines + lesson(self.app)
 
     def _arrange(self) -> Columns:
         """Choose the rows and the columns in sight, doing again only what a change has undone."""
         editor, settings = self.instrument.editor, self.instrument.settings
-        versions = [(track.outline.version, track.tree.version) for track in editor.tracks]
-        shape = editor.tracks, editor.by_runs, versions, editor.focus
+        versions = [(sheet.outline.version, sheet.tree.version) for sheet in editor.sheets]
+        shape = editor.sheets, editor.by_runs, versions, editor.focus
         is_asking = bool(self.instrument.question)  # about a branch that should be in sight
         if (placing := (*shape, editor.finger, is_asking, self.lines)) != self._placed_for:
             if shape[:2] != self._placed_for[:2]:
@@ -78,7 +78,7 @@ class OutlineView(Canvas, can_focus=True):
             while rest := self._in_sight[len(self._rows) :]:
                 layer, top = rest[0]
                 rows = islice(
-                    editor.tracks[layer].outline.rows(top, settings.bias_of(layer)), len(rest)
+                    editor.sheets[layer].outline.rows(top, settings.bias_of(layer)), len(rest)
                 )
                 self._rows += [RowFacts.of(editor, layer, row) for row in rows]
         if (frame := (shown, placing, self.columns)) != self._framed_for or not self._layout:
@@ -88,9 +88,9 @@ class OutlineView(Canvas, can_focus=True):
 
     def _ring_marks(self, rings: list[int]) -> dict[Place, str]:
         """Each ring on its row, on the fold that hides it, or pointing out of the window."""
-        marks, tracks = {}, self.instrument.editor.tracks
+        marks, sheets = {}, self.instrument.editor.sheets
         for layer, ring in enumerate(rings):
-            outline = tracks[layer].outline
+            outline = sheets[layer].outline
             shown = Place(layer, outline.shown_at(ring))
             if shown in self._in_sight or not self._in_sight or shown == self._heading:
                 marks[shown] = "○" if shown.node == outline.head(ring) else "◌"
@@ -104,10 +104,10 @@ class OutlineView(Canvas, can_focus=True):
     def _heading(self) -> Place | None:
         """A lone tree's root shares the headings' line, unless it has cells to show."""
         editor = self.instrument.editor
-        return None if editor.by_runs or editor.tracks[1:] else Place(0, ROOT)
+        return None if editor.by_runs or editor.sheets[1:] else Place(0, ROOT)
 
     def _order(self, row: Place) -> tuple[int, list[int]]:
-        return row.layer, list(self.instrument.editor.tracks[row.layer].tree.spell(row.node))
+        return row.layer, list(self.instrument.editor.sheets[row.layer].tree.spell(row.node))
 
     def _follow(self, row: Place) -> None:
         """Keep the finger on its line if it was in sight, or else bring it in at the near edge."""
@@ -124,17 +124,17 @@ class OutlineView(Canvas, can_focus=True):
 
     def _show(self, row: Place, line: int) -> None:
         """Put a row on that line, or as near to it as leaves the window full."""
-        height, tracks, heading = self.lines - 1, self.instrument.editor.tracks, self._heading
-        below = list(islice(beyond(tracks, row, 1), height))
-        above = list(islice(beyond(tracks, row, -1), max(line, height - 1 - len(below), 0)))
+        height, sheets, heading = self.lines - 1, self.instrument.editor.sheets, self._heading
+        below = list(islice(beyond(sheets, row, 1), height))
+        above = list(islice(beyond(sheets, row, -1), max(line, height - 1 - len(below), 0)))
         self._in_sight = [at for at in (*reversed(above), row, *below) if at != heading][:height]
 
     def on_click(self, event: events.Click) -> None:
         self.redraw()
         rows, at = [self._heading, *self._in_sight], event.get_content_offset(self)
         if at is not None and self._layout and at.y < len(rows) and (row := rows[at.y]):
-            track, depth = self.instrument.editor.tracks[row.layer], self._layout.depth_at(at.x)
-            cell = track.outline.nearest(row.node, depth)
+            sheet, depth = self.instrument.editor.sheets[row.layer], self._layout.depth_at(at.x)
+            cell = sheet.outline.nearest(row.node, depth)
             point = Act("point", "Point", MOVE, command=Command("point", cell, row.layer))
             self.app.perform(ACTS["fold"] if event.chain == 2 else point)
 
@@ -147,6 +147,6 @@ class OutlineView(Canvas, can_focus=True):
     def _scroll(self, way: int) -> None:
         self.redraw()
         if self._in_sight:
-            top, tracks = self._in_sight[0], self.instrument.editor.tracks
-            self._show([top, *islice(beyond(tracks, top, way), WHEEL_ROWS)][-1], 0)
+            top, sheets = self._in_sight[0], self.instrument.editor.sheets
+            self._show([top, *islice(beyond(sheets, top, way), WHEEL_ROWS)][-1], 0)
             self.redraw()

@@ -6,7 +6,7 @@ from rich.segment import Segment
 
 from ... import printable
 from ...engine.instrument.editor import Editor
-from ...engine.instrument.tracks import Place, beyond
+from ...engine.instrument.sheets import Place, beyond
 from ...engine.score.faces import faces
 from ...engine.tree import ROOT
 from ...engine.tree.odds import percent
@@ -57,7 +57,7 @@ def headings(
     settings, skipped, more = editor.score.settings, at.depths.start - 1, ""
     pen = _Pen(ink, mark or "", mark is not None and editor.finger == ROOT, is_focused)
     for arrow, way, row in zip("↑↓", (-1, 1), rows[:1] + rows[-1:], strict=False):
-        found = next(beyond(editor.tracks, row, way), None)
+        found = next(beyond(editor.sheets, row, way), None)
         more += arrow * bool(found and (mark is None or found.node != ROOT))
     if at.by_runs:
         per_beat, per_bar = settings.cells_per_beat, settings.cells_per_bar

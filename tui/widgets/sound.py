@@ -6,7 +6,7 @@ What needs `analysis` is imported late, to keep it from the first paint.
 import textwrap
 
 from ... import printable
-from ...engine.instrument.sound import Measured
+from ...engine.instrument.analyzer import Measured
 from ..inks import SOFT, Inks
 from .canvas import Canvas, Line, width
 
@@ -20,7 +20,7 @@ class SoundPanel(Canvas):
     _look: object = None
 
     def draw(self, ink: Inks) -> list[Line]:
-        latest, pinned = self.instrument.sound.latest, self.instrument.sound.pinned
+        latest, pinned = self.instrument.analyzer.latest, self.instrument.analyzer.pinned
         if latest is None:
             return [[ink("Measuring…")], [], *self._wrapped(ink, FIRST_WAIT)]
         if (look := (latest, pinned, self.columns, self.lines, ink)) != self._look:

@@ -9,7 +9,7 @@ from ...engine.instrument import Instrument
 from ...engine.score import Strip
 from ...engine.score.faces import Face, faces
 from ...engine.tree import SOUNDS, Symbol
-from ..base import Part
+from ..base import Component
 from ..inks import Inks
 from .buttons import Button, MuteButton
 from .canvas import Line
@@ -18,7 +18,7 @@ from .fader import Fader
 SAMPLED, FALLEN_BACK = "♪", "!"
 
 
-class Strips(Horizontal, Part):
+class Strips(Horizontal, Component):
     _titled_for: object = None
 
     def compose(self) -> ComposeResult:

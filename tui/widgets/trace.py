@@ -22,7 +22,7 @@ class TraceView(Canvas):
 
     def state(self) -> object:
         editor, settings = self.instrument.editor, self.instrument.settings
-        layers = settings.layers, editor.tracks, editor.focus, editor.by_runs
+        layers = settings.layers, editor.sheets, editor.focus, editor.by_runs
         return self.instrument.trace.last, settings.cells_per_bar, layers
 
     def draw(self, ink: Inks) -> list[Line]:
@@ -32,7 +32,7 @@ class TraceView(Canvas):
             (GUTTER, NAME_COLUMNS) if in_time else (0, 6 if self.app.is_teaser else NAME_COLUMNS)
         )
         lanes: list[tuple[Line, int, Symbol | None]] = []
-        if editor.tracks[1:]:
+        if editor.sheets[1:]:
             for number, layer in enumerate(settings.layers):
                 is_ours, name = number == editor.focus, clipped(printable(layer.name), room)
                 name = " " * margin + set_cell_size(name, room)
@@ -54,9 +54,9 @@ class TraceView(Canvas):
         room = self.columns - width(lanes[0][0])
         each = 2 if in_time else min(max(room // (BARS * settings.cells_per_bar), 2), WIDEST_SLOT)
         slots = self._slots(max(room // each, 1))
-        has_dashes = not (in_time or editor.tracks[1:])
+        has_dashes = not (in_time or editor.sheets[1:])
         for line, number, lane in lanes:
-            serial = editor.tracks[number].tree.serial
+            serial = editor.sheets[number].tree.serial
             for slot, cell in slots:
                 said = cell and _said(cell, serial, number)
                 line += _slot(ink, not slot, bool(cell), said, lane, each, has_dashes)

@@ -12,7 +12,7 @@ from ..tree.outline import Outline
 
 
 @dataclass(eq=False)
-class Track:
+class Sheet:
     """It outlives the removal of its layer, for undo to bring back."""
 
     hand: Hand
@@ -20,7 +20,7 @@ class Track:
     layer: Layer  # as it was when the layers were last rearranged
 
     @classmethod
-    def of(cls, tree: Tree, layer: Layer, history: History) -> "Track":
+    def of(cls, tree: Tree, layer: Layer, history: History) -> "Sheet":
         return cls(Hand(tree, history), Outline(tree), layer)
 
     @property
@@ -33,14 +33,14 @@ class Place(NamedTuple):
     node: int
 
 
-def beyond(tracks: Sequence[Track], row: Place, way: int) -> Iterator[Place]:
+def beyond(sheets: Sequence[Sheet], row: Place, way: int) -> Iterator[Place]:
     """Every row below that one, or above it, nearest first and through all the layers."""
     layer, head = row
     while True:
-        if (found := tracks[layer].outline.neighbour(head, way)) is not None:
+        if (found := sheets[layer].outline.neighbour(head, way)) is not None:
             head = found
-        elif 0 <= (layer := layer + way) < len(tracks):
-            head = ROOT if way > 0 else tracks[layer].outline.last_row()
+        elif 0 <= (layer := layer + way) < len(sheets):
+            head = ROOT if way > 0 else sheets[layer].outline.last_row()
         else:
             return
         yield Place(layer, head)

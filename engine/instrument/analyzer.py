@@ -35,7 +35,7 @@ class Measured:
         return None
 
 
-class Sound:
+class Analyzer:
     """No method waits. `changed` is called, from another thread, when a report has come in."""
 
     def __init__(self, changed: Callable[[], object]) -> None:

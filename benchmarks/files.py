@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from possibles.engine.score import Score, read_score, write_score
 from possibles.engine.sessions import Session, list_sessions
 from possibles.engine.tree import ROOT
+from possibles.tui.running import SWITCH_S
 from tests.support.trees import random_tree
 
 from .timing import MOST_GROWTH, best_s, compare, report
@@ -73,6 +75,7 @@ def main():
             growth = 10 * largest[verb] / large[verb]
             figure = f"{growth:.1f} times as long (at most {MOST_GROWTH})"
             report(f"{verb}: 1,000,000 motifs against 100,000", figure, growth <= MOST_GROWTH)
+        sys.setswitchinterval(SWITCH_S)  # as the screen does
         for score in scores[-2:]:
             autosave(score)
         report("list those sessions", f"{best_s(list_sessions) * 1e3:.1f} ms")

@@ -29,7 +29,7 @@ from possibles.engine.outputs.tap import follow, live_taps
 from possibles.engine.system import real_time_priority
 from tests.support.components import until
 from tests.support.jack import Jack
-from tests.support.linking import Peer, in_own_network
+from tests.support.linking import ESTABLISHED_S, Peer, in_own_network
 from tests.support.terminal import POSSIBLES
 from tests.support.trees import random_tree, tree_of
 
@@ -164,7 +164,7 @@ def linked(seconds):
             time.sleep(0.25)
 
     with closing(Peer(BPM)) as peer:
-        time.sleep(1)
+        time.sleep(ESTABLISHED_S)
         hits_s = recorded_hits_s("Link, 1 peer", perform, "--sync=link")
     times_s, beats = np.array(looks).T
     eighths = 2 * np.interp(hits_s[(times_s[0] < hits_s) & (hits_s < times_s[-1])], times_s, beats)

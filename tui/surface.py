@@ -59,6 +59,9 @@ class Surface(Screen[None], Component):
         self._canvases, self._strips = list(self.query(Canvas)), self.query_one(Strips)
         self.focus_tree()
 
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles &= self.app.has_painted  # at the start they have just been worked out
+
     def on_resize(self, event: events.Resize) -> None:
         self.fit(*event.size)
 

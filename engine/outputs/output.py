@@ -55,7 +55,7 @@ class OutputState(NamedTuple):
 
 class Output:
     def __init__(self, machine: Machine, tap: str | None, name: str | None, latency_s: float):
-        self.state = OutputState(Phase.LOOKING if is_compiled() else Phase.COMPILING)
+        self.state = OutputState(Phase.LOOKING)
         self.name = name  # of the device that is wanted; None for the default
         self.device: Device | None = None  # the last one that was found
         self.is_started = False
@@ -102,6 +102,8 @@ class Output:
 
     def _serve(self) -> None:
         try:
+            if not is_compiled():  # asked only now, since LLVM is slow to load
+                self._enter(Phase.COMPILING)
             load_kernels(*SOUND_FAMILIES)
             self._enter(Phase.LOOKING)
             self._after(OPENING_S, self._run)

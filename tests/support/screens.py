@@ -5,7 +5,7 @@ import time
 from contextlib import asynccontextmanager, closing
 from unittest import mock
 
-from possibles.engine.instrument import Instrument, question
+from possibles.engine.instrument import Instrument, core, question
 from possibles.engine.instrument.rig import Routing
 from possibles.engine.preferences import read_preferences
 from possibles.engine.sessions import Session
@@ -69,8 +69,14 @@ class Player:
 
 @asynccontextmanager
 async def playing(*arguments, size=(80, 24), **options):
-    """`async with playing() as player:` takes the arguments of `instrument`."""
-    with closing(instrument(*arguments, **options)) as opened:
+    """`async with playing() as player:` takes the arguments of `instrument`.
+
+    A message stays until the next key, so that a slow computer does not miss it.
+    """
+    with (
+        mock.patch.object(core, "MESSAGE_S", 600),
+        closing(instrument(*arguments, **options)) as opened,
+    ):
         async with Possibles(opened).run_test(size=size, notifications=True) as pilot:
             await pilot.pause()
             yield Player(pilot)

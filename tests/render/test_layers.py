@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from possibles.engine.midi.tracks import sounds_from_label
+from possibles.engine.midi.tracks import strips_from_label
 from possibles.engine.render.describing import analyze_score, voices_of
 from possibles.engine.render.export import QuarantineError
 from possibles.engine.render.rendering import render_audio, render_midi
@@ -69,7 +69,7 @@ def test_a_midi_file_has_a_named_track_for_each_layer(folder):
     timed = zip(accumulate(message.time for message in hats), hats, strict=True)
     notes = [(tick / 480, m.note, m.velocity) for tick, m in timed if m.type == "note_on"]
     assert notes == [(0, 42, 100), (0.5, 42, 50), (1, 26, 100), (1.5, 42, 100)]
-    assert sounds_from_label(hats[1].text.encode())[1:3] == (("hat", 42, 50), ("open_hat", 26, 100))
+    assert strips_from_label(hats[1].text.encode())[1:3] == (("hat", 42, 50), ("open_hat", 26, 100))
 
 
 def test_the_sound_strikes_where_the_midi_file_does(folder):

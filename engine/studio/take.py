@@ -46,7 +46,7 @@ class Takes:
             return "Nothing to keep yet: a take needs one whole bar to have been played."
         self._are_safe = [each for each in self._are_safe if not each.is_set()]
         self._are_safe.append(is_safe := Event())
-        take = _name(title, stretch.bpm), stretch, ring, rate, is_safe
+        take = title, stretch, ring, rate, is_safe
         self.writing.append(threads.start("the take", self._hand_over, *take))
         self.writing[-1].add_done_callback(lambda _: is_safe.set())
         return f"Keeping {counted(stretch.bars, 'bar')} in {self._folder}"
@@ -66,11 +66,13 @@ class Takes:
         return last_stretch([cell for cell in cells if cell.frame >= oldest], most_bars)
 
     def _hand_over(
-        self, name: str, stretch: Stretch, ring: AudioRing, rate: int, is_safe: Event
+        self, title: str, stretch: Stretch, ring: AudioRing, rate: int, is_safe: Event
     ) -> None:
+        stretch = stretch.as_heard(rate)
         samples = stretch.cut(ring, rate)
         is_intact = ring.start < stretch.cells[0].frame
-        take = self._folder / name, stretch, dict(self._machine.layers), samples, rate, is_intact
+        path = self._folder / _name(title, stretch.bpm)
+        take = path, stretch, dict(self._machine.layers), samples, rate, is_intact
         try:
             with Child(linger_s=WRITING_S) as child:
                 notices.say(child.call(_write, *take, hear=lambda _: is_safe.set()))

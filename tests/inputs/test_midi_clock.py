@@ -9,6 +9,7 @@ import pytest
 
 from possibles.engine.inputs.midi_clock import MidiClock
 from possibles.engine.inputs.midi_in import Message
+from possibles.engine.studio.stretch import last_stretch
 from support.components import said
 from support.machines import Offline
 from support.trees import tree_of
@@ -122,6 +123,17 @@ def test_a_lost_clock_moves_no_cell(band, bpm, jitter_s):
     cells = band.offline.cells()
     assert places(cells) == list(range(len(cells)))
     assert np.abs(band.off_ms(cells)[16:]).max() < 1
+
+
+@pytest.mark.parametrize("beats_before", [0, 2])
+def test_a_take_from_start_lies_on_the_masters_grid(band, beats_before):
+    band.run(140, beats_before)
+    band.start()
+    band.run(140, 8.5)
+    take = last_stretch(band.offline.cells()).as_heard(RATE)
+    frames = take.lead_frames + take.end_frame - take.cells[0].frame
+    assert frames / RATE == pytest.approx(8 * 60 / 140, abs=2e-4)
+    assert [cell.bpm for cell in take.cells] == pytest.approx([140] * 32, abs=0.01)
 
 
 def test_the_offset_moves_the_sound(band):

@@ -86,6 +86,18 @@ def test_wav_and_midi_line_up_through_a_mute_and_a_change_of_tempo(folder):
     assert said() == [f"Kept 3 bars (7 s) as {wav} and .mid"]
 
 
+def test_the_midi_keeps_to_the_sound_of_cells_that_gave_way_to_a_clock(folder, monkeypatch):
+    desk = Desk(folder, [0, 4], reverb=0)
+    desk.play(2.1)
+    cells = desk.machine.rings.cells_after(0)
+    guessed = [cell._replace(bpm=(120, 200, 119.9)[cell.slot % 3]) for cell in cells]
+    monkeypatch.setattr(desk.machine.rings, "cells_after", lambda _: guessed)
+    midi, wav = desk.keep()
+    found, length_s = hits(midi)
+    assert [*(at for at, _ in found), length_s] == pytest.approx([0, 0.5, 1, 1.5, 2], abs=6e-4)
+    assert soundfile.info(wav).duration == 2
+
+
 def test_each_layer_has_a_named_track_through_changes_of_layers_and_a_cue(folder):
     desk = Desk(folder, [0, 4], cells_per_bar=4)
     desk.play(0.3)

@@ -30,7 +30,7 @@ def print_findings(findings: Sequence[Finding]) -> None:
     """Print findings that have reports, fitted to the terminal."""
     if not findings:
         return
-    console = Console(highlight=False)
+    console = Console(highlight=False, markup=False, emoji=False)
     room = console.width - LABEL_COLUMNS
     abreast = max(1, room // (GAP + SHORTEST_BAR + 1 + WORD_COLUMNS))
     names = _names(findings)

@@ -18,7 +18,6 @@ from ...analysis.report import Report
 from .. import threads
 from ..files import open_regular
 from ..score import SCORE_SUFFIX, OutOfRangeError, Score, read_score
-from .describing import WALK_TAG, analyze_score, analyze_score_voice, voices_of
 from .finding import Finding
 
 SCORE_KEY = re.compile(rb'"(toy|params|tree|root)"\s*:')
@@ -67,6 +66,9 @@ def survey(
 
 def survey_score(score: Score, name: str, *, phrase: bool = False) -> list[Finding]:
     """The findings for a score that is already open."""
+    # Late, since an audio file needs no machine.
+    from .describing import analyze_score, analyze_score_voice, voices_of
+
     notices = tuple(score.notices)
     if not phrase:
         return [Finding(name, analyze_score(score), notices=notices)]
@@ -118,6 +120,8 @@ def _examine(path: Path, phrase: bool, tell: Progress) -> list[Finding]:
             Finding(str(path), analyze_voice_file(path) if phrase else analyze_file(path, tell))
         ]
     except OutOfRangeError as error:
+        from .describing import WALK_TAG
+
         detail = str(error).removeprefix(f"{path}: ")
         report = Report(PHRASE.tag if phrase else WALK_TAG, "out_of_domain", detail)
         return [Finding(str(path), report, stray=(error.place, error.value))]

@@ -40,16 +40,20 @@ def play_phrase(table: Samples, rate: float) -> Samples:
     C4 is the one-shot as it is, and other notes play it faster or slower. The result is float32,
     of shape (channels, PHRASE_FRAMES), at PHRASE_RATE.
     """
-    return lay_out(play_notes(table, rate))
+    notes = play_notes(table, rate, len(NOTES))
+    phrase = np.zeros((len(notes[0]), PHRASE_FRAMES), np.float32)
+    for note, onset in zip(notes, _ONSETS, strict=True):
+        phrase[:, onset : onset + note.shape[1]] = note
+    return phrase
 
 
-def play_notes(table: Samples, rate: float) -> list[Samples]:
-    """Each note of the phrase for as long as it sounds, which for a drum is little of its time."""
+def play_notes(table: Samples, rate: float, count: int) -> list[Samples]:
+    """The phrase's first notes, each for as long as it sounds."""
     notes = []
     with np.errstate(all="ignore"):  # a broken one-shot is for the gate to report
         heard = np.atleast_2d(table)[:, : math.ceil(HEARD_S * rate)].astype(np.float32)
         voice = _resample(heard, rate)
-        for (pitches, _, _), length in zip(NOTES, _LENGTHS, strict=True):
+        for (pitches, _, _), length in zip(NOTES[:count], _LENGTHS, strict=False):
             sounds = [
                 _resample(voice[:, : math.ceil(length * speed)], PHRASE_RATE * speed)[:, :length]
                 for speed in (2 ** (semitones / 12) for semitones in pitches)
@@ -61,13 +65,6 @@ def play_notes(table: Samples, rate: float) -> list[Samples]:
             choked *= _CHOKE[: choked.shape[1]]
             notes.append(note)
     return notes
-
-
-def lay_out(notes: list[Samples]) -> Samples:
-    phrase = np.zeros((len(notes[0]), PHRASE_FRAMES), np.float32)
-    for note, onset in zip(notes, _ONSETS, strict=True):
-        phrase[:, onset : onset + note.shape[1]] = note
-    return phrase
 
 
 def vet_voice(table: Samples, rate: float) -> VetReport:

@@ -18,18 +18,28 @@ from .phrase import (
     PHRASE_FRAMES,
     PHRASE_RATE,
     hidden_fault,
-    lay_out,
     play_notes,
     play_phrase,
 )
 from .report import LoudnessReport, Report
 from .stimulus import Samples, Stimulus
 from .timbre import LISTENED_S, hear
-from .vetting import OUT_OF_PHASE, Tally, VetReport, count_pinned, mix_down, vet
+from .vetting import (
+    MAX_DC_RATIO,
+    OUT_OF_PHASE,
+    RMS_FLOOR,
+    Tally,
+    VetReport,
+    count_pinned,
+    mix_down,
+    vet,
+)
 
 FILE_TAG = "f1"
 FILE_MIN_S = 0.5
 FILE_ATTACK_S = 2.0
+REPLAYS = 8  # the phrase has under this many times the sum or the energy of its first note
+SAFE_PEAK = 1.4  # twice this, in the chord, is well under the ceiling
 PARTLY_OUT_OF_PHASE = "the channels nearly cancel in mono, and what is left is described"
 
 Progress = Callable[[float], None]
@@ -71,18 +81,28 @@ def gate_voice(shot: OneShot) -> Report:
     """A one-shot's verdict on the standard phrase, and no more."""
     if fault := hidden_fault(shot.whole):
         return _quarantined(PHRASE.tag, fault)
-    tally, notes = Tally(), play_notes(shot.table, shot.rate)
-    tally.feed(np.concatenate(notes, axis=1))
-    tally.frames = PHRASE_FRAMES  # the silence between the notes adds to no sum
-    # The gate asks only whether any block is loud enough, and the first nearly always is.
-    first_block = notes[0][:, : round(HOPS_PER_BLOCK * HOP_S * PHRASE_RATE)]
-    with np.errstate(all="ignore"):
-        lufs = integrated_lufs(mix_down(first_block), PHRASE_RATE)
-        if lufs is None:
-            lufs = integrated_lufs(mix_down(lay_out(notes)), PHRASE_RATE)
+    if _plainly_passes(*play_notes(shot.table, shot.rate, 1)):
+        return Report(PHRASE.tag, None, "")
+    tally = Tally()
+    lufs = integrated_lufs(tally.feed(play_phrase(shot.table, shot.rate)), PHRASE_RATE)
     verdict = _gated(tally, PHRASE.voices, lufs)
     caution = PARTLY_OUT_OF_PHASE if tally.cancels else ""
     return Report(PHRASE.tag, verdict.quarantine, verdict.detail or caution)
+
+
+def _plainly_passes(first: Samples) -> bool:
+    """Whether the phrase's first note settles it. The others only replay a part of that one."""
+    tally, true_peak = Tally(), TruePeak()
+    first_block = tally.feed(first)[: round(HOPS_PER_BLOCK * HOP_S * PHRASE_RATE)]
+    true_peak.feed(first)
+    least_rms = math.sqrt(tally.mono.squares / PHRASE_FRAMES)
+    most_offset = REPLAYS * float(abs(first.cumsum(axis=1)).max(initial=0)) / PHRASE_FRAMES
+    return (
+        least_rms >= max(RMS_FLOOR, most_offset / MAX_DC_RATIO)
+        and true_peak.read() <= SAFE_PEAK
+        and tally.mono.squares >= REPLAYS * tally.cancelled_squares
+        and integrated_lufs(first_block, PHRASE_RATE) is not None
+    )
 
 
 def hear_voice(shot: OneShot) -> Report:

@@ -126,9 +126,12 @@ class Tally:
 
     @property
     def cancels(self) -> bool:
-        """Whether the mean is at least 10 dB quieter than unrelated channels would make it."""
-        unrelated = sum(sums.squares for sums in self.channels) / max(1, len(self.channels)) ** 2
-        return self.mono.squares < unrelated / 10
+        return self.mono.squares < self.cancelled_squares
+
+    @property
+    def cancelled_squares(self) -> float:
+        """The energy of a mean that is 10 dB quieter than unrelated channels would make it."""
+        return sum(sums.squares for sums in self.channels) / max(1, len(self.channels)) ** 2 / 10
 
     def _rms_and_dc_ratio(self, signals: list["_Sums"]) -> tuple[float, float]:
         frames = max(1, self.frames)

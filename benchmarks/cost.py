@@ -110,7 +110,7 @@ def main():
                 figure = f"{waited_s * 1e3:.0f} ms (target 150)"
                 report(f"Space to sound, {name}", figure, waited_s <= 0.15)
             cost("on a device", window, seconds)
-        for name in ("house", "afro-cuban"):
+        for name in ("house", "polymeter"):
             with closing(Terminal(example(name))) as window:
                 window.wait_for("Sound: default.")
                 cost(f"four layers of {name}", window, seconds, 2000)

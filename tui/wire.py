@@ -47,15 +47,15 @@ class Wire:
         return "".join(out)
 
     def _move(self, from_x: int, from_y: int, x: int, y: int) -> str:
-        shown = self._shown[y]
-        if from_y == y:
-            gap = shown[from_x:x] if x - from_x < 4 else []
-            if gap and self._pen and all(cell == (" ", (*self._pen[:2], "")) for cell in gap):
-                return " " * len(gap)
-            return f"\x1b[{x + 1}G"
-        if from_y < y and x + 1 == from_x < len(shown):  # at the right edge, terminals disagree
-            return f"\b\x1b[{y - from_y if y > from_y + 1 else ''}B"
-        return f"\x1b[{y + 1};{x + 1}H"
+        shown, across, down = self._shown[y], x - from_x, y - from_y
+        place = f"\x1b[{y + 1};{x + 1}H"
+        if not 0 <= from_x < len(shown):  # at the right edge, terminals disagree
+            return place
+        gap = shown[from_x:x] if not down and across < 4 else []
+        if gap and self._pen and all(cell == (" ", (*self._pen[:2], "")) for cell in gap):
+            return " " * across
+        sideways = "\b" * -across if across <= 0 else _steps(across, "C")
+        return min(place, sideways + _steps(abs(down), "AB"[down > 0]), key=len)
 
     def _changes(self, runs: Iterable[Run]) -> Iterator[tuple[Pen, int, int, str, int]]:
         for y, x, segments in runs:
@@ -100,6 +100,10 @@ class Difference(CompositorUpdate):
             ):
                 if strip and x < end and chop_end > start:
                     yield y, x, strip
+
+
+def _steps(count: int, way: str) -> str:
+    return f"\x1b[{count if count > 1 else ''}{way}" * bool(count)
 
 
 @lru_cache(4096)

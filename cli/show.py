@@ -43,7 +43,7 @@ def command(
         f"{settings.cells_per_beat} cells a beat and {settings.cells_per_bar} a bar\n"
     )
     for number, layer in enumerate(settings.layers):
-        if is_layered:
+        if is_layered or layer.mute or layer.bias is not None:
             facts = [counted(len(score.trees[number]), "motif"), *["muted"] * layer.mute]
             facts += [] if layer.bias is None else [_bias(layer.bias)]
             sys.stdout.write(f"\n{printable(layer.name)}: {', '.join(facts)}\n")
@@ -64,7 +64,7 @@ def _lines(score: Score, layer: int, by_runs: bool) -> Iterator[str]:
         for look, share in zip(looks, figures.shares, strict=True)
     )
     yield f"{figures.phrase_cells:.1f} cells a phrase, "
-    yield f"{percent(figures.on_bar)} end on a bar line\n{shares}\n\n{HEADINGS}"
+    yield f"{percent(figures.on_bar)} keep to the bar\n{shares}\n\n{HEADINGS}"
     grid = settings.cells_per_beat, settings.cells_per_bar
     yield f"  {' '.join(ruler(range(tree.deepest(ROOT)), *grid))}\n" if by_runs else "root\n"
     names = [look.glyph if by_runs else f"{look.glyph} {look.label}" for look in looks]

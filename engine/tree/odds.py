@@ -16,7 +16,7 @@ from .walk import lean
 class Statistics:
     phrase_cells: float  # the expected length of a phrase
     shares: tuple[float, ...]  # each symbol's share of all cells, in the long run
-    on_bar: float  # the chance that a phrase fills whole bars
+    on_bar: float  # the chance that a phrase keeps to the bar
 
 
 def menu(tree: Tree, node: int, bias: float) -> dict[int, float]:
@@ -53,7 +53,10 @@ def statistics(tree: Tree, bias: float, cells_per_bar: int) -> Statistics | None
     reach = along_paths(np.multiply, odds, parent, np.float64)
     reach[ROOT] = 0.0
     cells = np.bincount(nodes["symbol"], reach, len(SYMBOLS))
-    ends_on_bar = (menu_weight == 0) & (nodes["depth"] % cells_per_bar == 0)
+    # Whole bars do, and so does a loop: the longest phrase, if it divides the bar.
+    longest = int(nodes["depth"][reach > 0].max(initial=1))
+    unit = cells_per_bar if cells_per_bar % longest else longest
+    ends_on_bar = (menu_weight == 0) & (nodes["depth"] % unit == 0)
     shares = tuple((cells / cells.sum()).tolist())
     return Statistics(float(cells.sum()), shares, float(reach[ends_on_bar].sum()))
 

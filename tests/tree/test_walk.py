@@ -12,7 +12,7 @@ from possibles.engine.tree import Symbol, Tree, walk
 from possibles.engine.tree.odds import percent, statistics
 from possibles.engine.tree.walk import draw
 from support.machines import among_others, spoken
-from support.trees import COWBELL_FILL, CRASH_FILL, GROOVE, groove_and_fill, trees, weights
+from support.trees import COWBELL_FILL, CRASH_FILL, GROOVE, groove_and_fill, tree_of, trees, weights
 
 # By bias: the shares of the groove, the cowbell fill, the crash fill and of rests, with tolerances.
 SHARES = {
@@ -69,6 +69,17 @@ def test_the_exact_share_of_rests_is_the_published_one(bias):
     assert (figures.phrase_cells, figures.on_bar) == pytest.approx((8, 1))
 
 
+@pytest.mark.parametrize(
+    ("lengths", "on_bar"),
+    [((4,), 1), ((4, 4), 1), ((3,), 0), ((4, 3), 0.5), ((16, 8), 0.5), ((16, 32), 1), ((24,), 0)],
+)
+def test_a_loop_that_divides_the_bar_keeps_to_it_but_half_a_bar_among_bars_does_not(
+    lengths, on_bar
+):
+    tree = tree_of(*([symbol] * cells for symbol, cells in enumerate(lengths)))
+    assert statistics(tree, 0, 16).on_bar == on_bar
+
+
 @given(trees(), st.floats(-1, 1), st.integers(1, 4))
 def test_statistics_agree_with_a_sum_over_every_phrase(tree, bias, cells_per_bar):
     counts, figures = weights(tree), statistics(tree, bias, cells_per_bar)
@@ -83,7 +94,8 @@ def test_statistics_agree_with_a_sum_over_every_phrase(tree, bias, cells_per_bar
     phrases = {m: odds(m) for m in counts if not any(other[:-1] == m for other in counts)}
     length = sum(len(phrase) * p for phrase, p in phrases.items())
     shares = [sum(m.count(s) * p for m, p in phrases.items()) / length for s in Symbol]
-    on_bar = sum(p for phrase, p in phrases.items() if len(phrase) % cells_per_bar == 0)
+    unit = cells_per_bar if cells_per_bar % (longest := max(map(len, phrases))) else longest
+    on_bar = sum(p for phrase, p in phrases.items() if len(phrase) % unit == 0)
     assert (figures.phrase_cells, figures.on_bar) == pytest.approx((length, on_bar))
     assert figures.shares == pytest.approx(shares)
 

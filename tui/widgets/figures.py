@@ -21,9 +21,7 @@ class FiguresView(Canvas):
             is_wide = self.columns >= 24
             cells = f"{figures.phrase_cells:.{figures.phrase_cells < 99.95:d}f}"
             facts.append((cells, "cells a phrase" if self.columns >= 19 else "cells long"))
-            facts.append(
-                (percent(figures.on_bar), "end on a bar line" if is_wide else "end on bar")
-            )
+            facts.append((percent(figures.on_bar), "keep to the bar" if is_wide else "on the bar"))
         lines = [[ink(f"{figure:>4} "), ink(text, strength=SOFT)] for figure, text in facts]
         if not figures:
             return lines

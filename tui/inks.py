@@ -99,5 +99,7 @@ class Inks:
 
     def _ansi_style(self, hue: str, strength: float, on: str | None, bold: bool) -> Style:
         colour = HUES[hue][2] if hue in HUES and on != "focus" and not self._is_mono else "default"
+        if colour == "blue" and self._theme.dark:  # which can hardly be seen on black
+            colour = "bright_blue"
         style = Style(color=colour, dim=strength < SOFT or None, bold=bold or None)
         return style + GROUNDS[on][2] if on else style

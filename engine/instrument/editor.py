@@ -10,7 +10,9 @@ from ..words import counted
 from .arranger import Arranger
 from .sheets import Place, beyond
 
-OVERFLOW = 1.3  # a tree that is only a little too long still gets a row for each motif
+OVERFLOW = (
+    1.3  # a tree that is only a little too long keeps a row for each motif, if each phrase fits
+)
 
 
 class Editor(Arranger):
@@ -46,6 +48,7 @@ class Editor(Arranger):
         """After any change: share out the limit on motifs, and fit the rows to the window."""
         motifs, rows = self.score.motifs, self.window_rows
         suits = len(self.sheets) > 1 or 0 < OVERFLOW * rows < motifs
+        suits = suits or (0 < rows < motifs and rows < self.tree.deepest(ROOT))
         by_runs = suits if self._wants_runs is None else self._wants_runs
         for sheet in self.sheets:
             sheet.tree.motifs_elsewhere = motifs - len(sheet.tree)

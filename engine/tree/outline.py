@@ -177,14 +177,16 @@ def unfold(
 ) -> None:
     """Open what fits in that many more rows, the likeliest first. Fold the rest.
 
-    Each top is an outline, a node of it that is opened in any case, and a bias.
+    Each top is an outline, a node of it, and a bias. It opens in any case if it is chosen, or is a
+    root that forks at once, and so has no run to show in place of its branches.
     """
+    tops = sorted(tops, key=lambda top: top[0].end(top[1]) != ROOT)
     waiting = [(-1.0, n, top) for n, (_, top, _) in enumerate(tops)]
     while waiting:
         against, number, head = heapq.heappop(waiting)
         outline, top, bias = tops[number]
         odds = menu(outline.tree, end := outline.end(head), bias)
-        fits = len(odds) <= max(rows, 0) or head == top
+        fits = len(odds) <= max(rows, 0) or end == ROOT or (is_chosen and head == top)
         is_open = fits if is_chosen else outline.chosen.get(end, fits)
         outline.set_open(end, is_open, is_chosen=is_chosen and is_open)
         if not is_open:

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from possibles.engine.score import Score, Settings
+from possibles.engine.score import Score, Settings, read_score
+from possibles.engine.score.gallery import EXAMPLES
+from possibles.engine.sessions import assign_cue
 from possibles.tui.widgets.outline import OutlineView
 from support.screens import playing
 from support.terminal import run
@@ -132,6 +134,25 @@ async def test_a_tree_too_big_for_the_window_fills_it_and_folds_the_rest(size):
         await player.see("▸")
         assert len(re.findall("[┣┡┠├┗└][━─╌]", player.text)) >= view.lines - 3
         assert "↓" not in player.text.splitlines()[1]
+
+
+@pytest.mark.parametrize("example", EXAMPLES[:6], ids=lambda example: example.name)
+async def test_each_layered_example_is_all_in_sight_at_80x24_under_the_cue_keys(example):
+    assign_cue(5, "default")
+    async with playing(read_score(example.path)) as player:
+        await player.see("5 default")
+        await player.until(lambda: player.editor.window_rows == 15 - len(player.editor.sheets))
+        await player.until(
+            lambda: "motifs" in (top := player.text.splitlines()[2]) and "↓" not in top
+        )
+        assert all(layer.name in player.text for layer in player.instrument.settings.layers)
+
+
+async def test_a_phrase_that_outgrows_the_window_turns_from_a_staircase_into_a_row():
+    async with playing(Score(tree_of(BAR[:15]), SIXTEENTHS)) as player:
+        await player.see("● kick  ")
+        await player.press("right " * 15 + "g")
+        await player.see("● · · · ◆ · · · ● · · · ◆ · · ·")
 
 
 async def test_a_faders_move_is_one_step_of_undo_and_tab_still_reaches_the_master():

@@ -73,7 +73,7 @@ class Columns(NamedTuple):
         if by_runs:
             step, left = 2, GUTTER + NAME_COLUMNS + 1
             right = min(right, left + step * max(-(-deepest // per_bar), 1) * per_bar + spare + 1)
-            room = (right - left - spare) // step
+            room = (right - left - spare - 1) // step
         else:
             right = min(right, GUTTER + 111)
             step = 3 if right - GUTTER > 50 else 2

@@ -20,7 +20,6 @@ from ..engine import notices, threads
 from ..engine.instrument import Command, Instrument
 from ..engine.preferences import mistake
 from ..engine.score.faces import faces
-from ..engine.sessions import Session
 from . import widths
 from .acts import ACTS, MIX, MOVE, WRITE, Act
 from .inks import THEMES, Inks
@@ -89,11 +88,17 @@ class BaseApp(App[None], Guarded):
     def offers(self, act: Act) -> bool:
         return act.in_teaser or not self.is_teaser
 
-    def is_still_in(self, session: Session) -> bool:
-        """A cue may land while a dialog is open. If one has, the user is told."""
-        if self.instrument.session is not session:
-            notices.say("That was asked of the session before this one, so nothing was done.")
-        return self.instrument.session is session
+    def for_this_session(self, work: Callable[..., object]) -> Callable[..., None]:
+        """A cue may land while a dialog is open. Then its work is refused, with a notice."""
+        session = self.instrument.session
+
+        def guarded(*arguments: object) -> None:
+            if self.instrument.session is session:
+                work(*arguments)
+            else:
+                notices.say("That was asked of the session before this one, so nothing was done.")
+
+        return guarded
 
     def in_background(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
         """Do slow work off the keys' thread, and hand its result back on it."""

@@ -131,7 +131,7 @@ COMMANDS: dict[str, Rule] = {
     "assign": Rule(lambda i, c: i.assign(c.value, i.session.name)),
     "assign_other": Rule(lambda i, c: i.assign(*c.value)),
     "sound_panel": Rule(lambda i, _: i.analyzer.toggle()),
-    "pin": Rule(lambda i, _: i.analyzer.pin(i.score)),
+    "pin": Rule(lambda i, _: i.analyzer.pin(i.heard_score)),
     "prefer": Rule(lambda i, c: i.rig.prefer(*c.value)),
     "quit": Rule(lambda i, _: i.quit(), asks=lambda i: "Quit while playing?" * i.is_playing),
     "quit_now": Rule(lambda i, _: i.quit()),

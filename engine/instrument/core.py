@@ -65,6 +65,11 @@ class Core:
         return self.switch.current.deck
 
     @property
+    def heard_score(self) -> Score:
+        """With any samples that it is lent. It is only for reading."""
+        return Score(self.score.trees, self.deck.settings) if self.deck.kit else self.score
+
+    @property
     def heard_layer(self) -> Layer:
         """The focused one, with any samples that it is lent."""
         return self.deck.settings.layers[self.editor.focus]
@@ -254,7 +259,8 @@ class Core:
             self.say(f"The tempo runs on; {session.title} has {self.settings.bpm:g} bpm.")
         if own := labels(displaced(self.settings, self.deck.kit)):
             notices.say(f"The kept kit plays in place of {session.title}'s own {own}.")
-        notices.say(*session.notices)
+        if self.editor is not kept:  # or else they were said at the last visit
+            notices.say(*session.notices)
 
 
 def _are_alike(one: Score, other: Score) -> bool:

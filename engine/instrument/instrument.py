@@ -14,7 +14,7 @@ from ..score import Score
 from ..sessions import Session
 from ..tree.hand import EditError
 from .commands import COMMANDS, EDITS, SWITCH, Command
-from .core import Core
+from .core import MESSAGE_S, Core
 from .question import Asker, Question
 from .remote import Remote
 from .rig import Routing
@@ -25,6 +25,9 @@ TAIL_S = 1.1  # after the last of a given number of bars
 CLOSING_S = 0.3
 MOST_POSTED = 256
 LEAVING = ("open", "quit", "quit_now")
+SWITCHING = ("open", "cue_", "listen", "take_over")  # or begin so
+TYPED = EDITS | {"undo", "redo", "step_back"}
+PAUSE_S = 1.0  # that ends a run of edits
 
 
 class Instrument(Core):
@@ -37,6 +40,7 @@ class Instrument(Core):
         self.editor.settle()
         self._posted: deque[Command] = deque(maxlen=MOST_POSTED)
         self._typed_ahead: list[tuple[Score, Command, float]] = []
+        self._typing = self.session, 0.0  # where the last run of edits went, and when it ends
         self._closing, self._is_closed = threading.Lock(), False
         self.remote = remote = Remote(self, self.post)
         remote.on_note = self._hear
@@ -81,10 +85,13 @@ class Instrument(Core):
             self._typed_ahead.append((self.coming, command, now_s))
             return
         self._asker.interrupt(command.name if command else "", now_s)
-        self.say("")
+        is_late = self.cued and command and command.name in TYPED
+        self.say(f"That edit stays in {self.session.title}." if is_late else "")
         self.remote.learning = None
         awaiting, self.awaiting = self.awaiting, ""
-        if command and awaiting and command.name == "write":
+        if command and self._has_strayed(command, now_s):
+            self.say(f"{self.session.title} came in as you typed. Pause, to write in it.")
+        elif command and awaiting and command.name == "write":
             self._run(command._replace(name=awaiting))
         elif command and command.value is None and COMMANDS[command.name].awaits:
             self.awaiting = command.name
@@ -121,6 +128,8 @@ class Instrument(Core):
         waits += self._follow_player()
         last = self.trace.last
         if self.switch.settle(last.deck if last else None):
+            if self.awaiting:  # its symbol may be long in coming
+                self._typing = self._typing[0], now_s + MESSAGE_S
             self._asker.question, self.awaiting = None, ""
             if self.session is self.editor.session:
                 self.say(f"Staying in {self.session.title}.")
@@ -140,7 +149,7 @@ class Instrument(Core):
         if follower := self.rig.inputs.follower:
             follower.tick()
         self.figures.follow(self.score)
-        self.analyzer.follow(self.score)
+        self.analyzer.follow(self.heard_score)
         self.machine.tidy()
         return min(waits)
 
@@ -177,6 +186,16 @@ class Instrument(Core):
             if end_s := listening.next_end_s:
                 return [end_s + delay_s - now_s]
         return []
+
+    def _has_strayed(self, command: Command, now_s: float) -> bool:
+        """Whether it goes on with a run of edits that began in the session before this one."""
+        session, ends_s = self._typing
+        if command.name.startswith(SWITCHING):
+            self._typing = self.session, 0.0
+        if command.name not in TYPED:
+            return False
+        self._typing = session if now_s < ends_s else self.session, now_s + PAUSE_S
+        return self._typing[0] is not self.session
 
     def _catch_up(self) -> None:
         """What is typed while a new score waits for its bar line is meant for that score."""

@@ -1,12 +1,15 @@
 import asyncio
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
+import soundfile
 
 from possibles.engine.children import Child
 from possibles.engine.instrument import analyzer
+from possibles.engine.kit.kit import kit_from
 from possibles.engine.render.describing import analyze_score
-from possibles.engine.score import default_score
+from possibles.engine.score import Score, default_score
 from support.components import until
 from support.screens import playing
 
@@ -98,6 +101,22 @@ async def test_the_panel_follows_edits_and_settings_and_compares_with_the_pin(he
         assert "15k" in player.text
     wait(lambda: helpers.processes[0].poll() is not None)
     assert len(helpers.processes) == 1
+
+
+async def test_the_panel_hears_a_kit_that_is_lent(helpers, tmp_path):
+    soundfile.write(
+        tmp_path / "beep.wav", np.sin(np.arange(4000) / 5) * np.linspace(1, 0, 4000), 44_100
+    )
+    own = default_score()
+    lent = Score(own.trees, own.settings.set("sample", tmp_path / "beep.wav", 0, 0))
+    assert loudness(own) != loudness(lent)
+    async with playing() as player:
+        player.instrument.lend(kit_from({"kick": tmp_path / "beep.wav"}))
+        await player.press("i")
+        await player.see(loudness(lent))
+        assert "updating" not in player.text
+        player.instrument.lend({})
+        await player.see(loudness(own))
 
 
 async def test_nothing_runs_while_the_panel_is_closed_and_old_figures_say_so(helpers):

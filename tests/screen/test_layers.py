@@ -153,6 +153,12 @@ async def test_the_finger_says_which_of_two_strips_that_look_alike_it_is_on():
         await player.see("■ kick (strip 2) · weight 1")
 
 
+async def test_the_palette_puts_first_what_says_the_words_as_typed():
+    async with playing() as player:
+        await pick(player, "own bias")
+        await player.see("Bias of drums")
+
+
 async def test_a_muted_layers_own_bias_is_still_shown():
     async with playing() as player:
         await player.press("N enter a ) m")

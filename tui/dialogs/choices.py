@@ -18,13 +18,9 @@ QUARTERS_BY_METRE = {"4/4": 4, "3/4": 3, "2/4": 2, "5/4": 5, "6/8": 3, "7/8": 3.
 def command(app: BaseApp) -> None:
     def perform(act: Act) -> None:
         """An act that asks for its key again is asked about in words: it came without a key."""
-        command, session = act.command, app.instrument.session
-
-        def confirm() -> None:
-            if command and app.is_still_in(session):
-                app.perform(replace(act, command=command._replace(is_confirmed=True)))
-
-        if command and (question := app.instrument.asks(command)):
+        if act.command and (question := app.instrument.asks(act.command)):
+            confirmed = replace(act, command=act.command._replace(is_confirmed=True))
+            confirm = partial(app.for_this_session(app.perform), confirmed)
             Confirm(app.title_of(act), question).open(confirm)
         else:
             app.perform(act)
@@ -41,10 +37,13 @@ def command(app: BaseApp) -> None:
 def grid(app: BaseApp) -> None:
     settings = app.instrument.settings
 
+    @app.for_this_session
     def choose(per_beat: int, per_bar: int) -> None:
+        @app.for_this_session
         def run(adds_rests: bool) -> None:
             app.do("grid", (per_beat, per_bar, adds_rests))
-            app.instrument.say(f"The grid is {CELL_NAMES[per_beat]}, {per_bar} to the bar.")
+            done = f"The grid is {CELL_NAMES[per_beat]}, {per_bar} to the bar."
+            app.instrument.say(app.instrument.message or done)  # unless it was refused
 
         if per_beat == 2 * settings.cells_per_beat and app.instrument.score.motifs:
             question = "Put a rest after every cell, so that the groove keeps its speed?"

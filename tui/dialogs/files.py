@@ -71,6 +71,7 @@ def load(app: BaseApp) -> None:
 def save(app: BaseApp) -> None:
     session = app.instrument.session
 
+    @app.for_this_session
     def write(path: Path) -> None:
         saving = partial(session.save_as, path)
         app.in_background(saving, lambda _: app.instrument.say(f"Saved {path}"))

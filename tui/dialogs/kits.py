@@ -5,8 +5,8 @@ from functools import cache, partial
 from pathlib import Path
 
 from ...engine import notices
-from ...engine.kit.kit import Kit, kit_of, with_kit
-from ...engine.score import SCORE_SUFFIX, Score
+from ...engine.kit.kit import Kit, kit_of
+from ...engine.score import SCORE_SUFFIX
 from ...engine.sessions import find_score, list_sessions
 from ...engine.sessions.bundle import write_bundle
 from ..base import BaseApp
@@ -18,9 +18,9 @@ from .picker import Choice, Picker, matching
 def borrow(app: BaseApp) -> None:
     session, sessions = app.instrument.session, cache(list_sessions)
 
+    @app.for_this_session
     def put(name: str, kit: Kit) -> None:
-        if app.is_still_in(session):
-            app.do("kit", (kit, name))
+        app.do("kit", (kit, name))
 
     def read(path: Path | None, name: str) -> None:
         app.in_background(lambda: kit_of(find_score(path, name).settings), partial(put, name))
@@ -48,14 +48,10 @@ def bundle(app: BaseApp) -> None:
         for sample in unread:
             notices.say(f"{sample} cannot be read, so in {folder.name} the built-in voice plays.")
 
+    @app.for_this_session
     def write(folder: Path) -> None:
-        snapshot, kit = instrument.score.snapshot(), instrument.deck.kit
-
-        def as_heard() -> Score:
-            score = snapshot.score()
-            return Score(score.trees, with_kit(score.settings, kit))
-
-        app.in_background(lambda: write_bundle(as_heard(), folder), partial(done, folder))
+        snapshot = instrument.heard_score.snapshot()
+        app.in_background(lambda: write_bundle(snapshot.score(), folder), partial(done, folder))
 
     def offer(text: str) -> list[Choice]:
         near, folder = path_choices(text, (), write), typed_path(text)

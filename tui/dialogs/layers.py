@@ -32,9 +32,11 @@ def new(app: BaseApp) -> None:
 
 
 def rename(app: BaseApp) -> None:
+    do = app.for_this_session(app.do)
+
     def offer(text: str) -> list[Choice]:
         if 0 < len(name := text.strip()) <= MAX_NAME_CHARACTERS and name.isprintable():
-            return [Choice(name, "rename it", partial(app.do, "name", name))]
+            return [Choice(name, "rename it", partial(do, "name", name))]
         return [Choice(f"A name has 1 to {MAX_NAME_CHARACTERS} characters", completion=text)]
 
     Picker(f"Rename {app.instrument.editor.layer.name}", offer, "A new name").open()
@@ -43,10 +45,11 @@ def rename(app: BaseApp) -> None:
 def bias(app: BaseApp) -> None:
     instrument, layer = app.instrument, app.instrument.editor.focus
     keys = f"{app.keymap.key('layer_bias_down')} {app.keymap.key('layer_bias_up')} move it"
+    send = app.for_this_session(app.send)
 
     def choice(label: str, value: float | None) -> Choice:
         command = Command("bias", value, layer, is_edit=True)
-        return Choice(label, keys * (value is not None), partial(app.send, command))
+        return Choice(label, keys * (value is not None), partial(send, command))
 
     def offer(text: str) -> list[Choice]:
         if re.fullmatch(r"\s*[-+]?(\d+\.?\d*|\.\d+)\s*", text) and abs(typed := float(text)) <= 1:
@@ -66,7 +69,7 @@ def voices(app: BaseApp) -> None:
         Choice(
             f"{sound + 1} {its.glyph} {its.label}",
             f"velocity {strip.velocity}" + f", note {strip.note}" * (strip.note is not None),
-            partial(_strip, app, sound),
+            partial(app.for_this_session(_strip), app, sound),
         )
         for sound, strip, its in zip(SOUNDS, layer.strips, faces(layer), strict=False)
     ]
@@ -74,8 +77,10 @@ def voices(app: BaseApp) -> None:
 
 
 def _strip(app: BaseApp, sound: Symbol) -> None:
+    do = app.for_this_session(app.do)
+
     def choose(**values: object) -> None:
-        app.do("strip", (sound, values))
+        do("strip", (sound, values))
 
     def typed(text: str) -> Iterator[Choice]:
         if found := re.fullmatch(r"\s*([a-z]*)\s*([0-9]{1,3})\s*", text):
@@ -85,7 +90,7 @@ def _strip(app: BaseApp, sound: Symbol) -> None:
                     yield Choice(
                         f"{name} {number}",
                         "set it",
-                        partial(app.do, strip_command(name, sound), number),
+                        partial(do, strip_command(name, sound), number),
                     )
 
     choices = [

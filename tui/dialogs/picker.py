@@ -34,16 +34,19 @@ class Choice:
 
 
 def matching(choices: list[Choice], text: str) -> list[Choice]:
-    """Those that have every word of `text`: exact labels first, then labels that begin with it."""
+    """Those with every word of `text`: first the labels that are it, begin with it, or say it."""
     text = text.casefold().strip()
     found = [
         choice
         for choice in choices
         if all(word in f"{choice.label} {choice.detail}".casefold() for word in text.split())
     ]
-    return sorted(
-        found, key=lambda c: (c.label.casefold() != text, not c.label.casefold().startswith(text))
-    )
+
+    def rank(choice: Choice) -> tuple[bool, ...]:
+        label = choice.label.casefold()
+        return label != text, not label.startswith(text), f" {text}" not in f" {label}"
+
+    return sorted(found, key=rank)
 
 
 class Options(OptionList, Component, can_focus=False):

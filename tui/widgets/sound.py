@@ -36,7 +36,7 @@ class SoundPanel(Canvas):
             line = [ink(f"✗ {character(latest.report)}", "alarm", bold=True)]
         else:
             line = [ink(f"{latest.lufs:.1f} LUFS", bold=True), ink(" ✓ vetted", "good")]
-        if latest.stamp == self.instrument.score.stamp:
+        if latest.stamp == self.instrument.heard_score.stamp:
             return line
         note = "updating…"
         if width(line) + len(note) >= self.columns:

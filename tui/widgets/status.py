@@ -72,13 +72,13 @@ class StatusLines(Canvas):
             return f"{COMMANDS[instrument.awaiting].awaits}: {keys}; or esc.", "finger"
         if address := instrument.remote.learning:
             return f"Move the knob or pad that is to send {address}. Any key cancels.", "finger"
+        if instrument.message:
+            return instrument.message, "finger"
         if cued := instrument.cued:
             title = clipped(printable(cued.title), 40)
             return f"Cued: {title} starts at the next bar line.", "good"
         if instrument.opening_s:
             return "Opening…", "good"
-        if instrument.message:
-            return instrument.message, "finger"
         now = status(instrument, key("play"))
         return now.text, "text" if now.is_expected else "alarm"
 

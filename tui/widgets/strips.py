@@ -62,7 +62,7 @@ class WriteButton(Button):
 
     @property
     def hint(self) -> str:  # type: ignore[override]
-        return f"enter or → writes a {self.state()[0].label} under the finger, ← steps back"
+        return f"enter or → writes {self.state()[0].label}, ← steps back"
 
     def state(self) -> tuple[Face, str]:
         face = faces(self.instrument.editor.layer)[self.symbol]

@@ -71,7 +71,7 @@ class Cache:
 
     def _open(self) -> None:
         make_private_folder(self.path.parent)
-        self._base = sqlite3.connect(self.path, LOCKED_S, check_same_thread=False)
+        self._base = sqlite3.connect(self.path, timeout=LOCKED_S, check_same_thread=False)
         self._base.execute("PRAGMA synchronous = OFF")
         self._base.execute(_TABLE)
 

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from ..inputs.controls import Note
 from ..machine import Cell, Rings
-from ..midi.recent import HELD_BARS, LAYERS, Bar, RecentBars
+from ..midi.recent import HELD_BARS, LAYERS, PlayedBar, RecentBars
 from ..score import Score, Settings
 from ..score.faces import face
 
@@ -26,8 +26,8 @@ class Listening:
         self._notes: deque[Note] = deque(maxlen=MOST_WAITING)
         self._cells: deque[Cell] = deque(maxlen=KEPT_CELLS)
         self._last_cells: deque[Cell] = deque()  # of the bars that have yet to end
-        self._bars: dict[tuple[int, int], Bar] = {}  # by run and bar, the newest last
-        self._heard, self._shown = "", Bar(settings.cells_per_bar)
+        self._bars: dict[tuple[int, int], PlayedBar] = {}  # by run and bar, the newest last
+        self._heard, self._shown = "", PlayedBar(settings.cells_per_bar)
 
     @property
     def words(self) -> str:
@@ -50,7 +50,7 @@ class Listening:
             if cell.deck == deck:
                 self._cells.append(cell)
                 self._last_cells += [cell] * (cell.slot == cell.cells_per_bar - 1)
-        ended: list[Bar] = []
+        ended: list[PlayedBar] = []
         reach_s = _end_s(self._cells[-1]) + delay_s if self._cells else 0
         while self._notes and self._notes[0].time_s < reach_s:
             bar = self._lay(note := self._notes.popleft(), note.time_s - delay_s)
@@ -67,7 +67,7 @@ class Listening:
         """A bar ends half a cell before the next, which leaves time to learn it for that one."""
         return _end_s(self._last_cells[0]) if self._last_cells else None
 
-    def _lay(self, note: Note, time_s: float) -> Bar | None:
+    def _lay(self, note: Note, time_s: float) -> PlayedBar | None:
         """Put a note in the bar of the nearest cell, unless the machine stood still then."""
         after = bisect(self._cells, time_s, key=attrgetter("due_s"))
         near = [self._cells[at] for at in (after - 1, after) if 0 <= at < len(self._cells)]
@@ -81,9 +81,11 @@ class Listening:
         self._heard, self._shown = face(strip.voice, strip.velocity).label, bar
         return bar
 
-    def _bar_of(self, cell: Cell) -> Bar:
+    def _bar_of(self, cell: Cell) -> PlayedBar:
         if (key := (cell.run, cell.bar)) not in self._bars:
-            self._bars = dict([*self._bars.items(), (key, Bar(cell.cells_per_bar))][-KEPT_CELLS:])
+            self._bars = dict(
+                [*self._bars.items(), (key, PlayedBar(cell.cells_per_bar))][-KEPT_CELLS:]
+            )
         return self._bars[key]
 
 

@@ -33,7 +33,7 @@ for voice, notes in NOTES_OF_VOICE.items():
 
 
 @dataclass(eq=False)
-class Bar:
+class PlayedBar:
     """Its notes as they come, and the phrases that it has in the trees."""
 
     cells: int
@@ -70,13 +70,13 @@ class RecentBars:
     """A phrase joins whole, and leaves only while no reader is halfway through it."""
 
     def __init__(self, cells_per_bar: int) -> None:
-        self.bars: deque[Bar] = deque()
+        self.bars: deque[PlayedBar] = deque()
         # Readers keep their place in the bar on these rests, which leave when the first bar joins.
-        self._rests: Bytes | None = Bar(cells_per_bar).phrases()
+        self._rests: Bytes | None = PlayedBar(cells_per_bar).phrases()
         self.trees = [Tree(_motifs(rests)) for rests in self._rests]
         self._leaving: list[tuple[Tree, Bytes]] = []
 
-    def join(self, bar: Bar) -> None:
+    def join(self, bar: PlayedBar) -> None:
         """Learn a bar that has ended. Joined again, it takes the place of what it was."""
         if not bar.hits or (bar.joined is not None and bar not in self.bars):
             return

@@ -8,7 +8,7 @@ import pytest
 
 from possibles.engine.inputs.controls import Note
 from possibles.engine.instrument.listening import Listening
-from possibles.engine.midi.recent import LAYERS, Bar, RecentBars
+from possibles.engine.midi.recent import LAYERS, PlayedBar, RecentBars
 from possibles.engine.score import Settings
 from possibles.engine.tree import ROOT, Symbol
 from support.drumming import phrases, spelt
@@ -101,7 +101,7 @@ def test_a_phrase_stays_until_the_reader_has_finished_it():
 def test_a_long_session_does_not_grow():
     recent, rng = RecentBars(16), random.Random(0)
     for _ in range(250):
-        bar = Bar(16)
+        bar = PlayedBar(16)
         for cell in range(16):
             bar.add(cell, 0, 36, rng.choice([30, 100]))
         recent.join(bar)

@@ -75,7 +75,10 @@ def test_a_suspension_is_a_counted_dropout_and_no_clump(sound_server, play):
     before = len(onsets(recording.samples(), RATE, 0.25))
     player.process.send_signal(signal.SIGCONT)
     player.wait_for("dropout")
-    assert np.diff(heard_s(recording, before + 4)[before:]).min() > 0.2
+    until(lambda: len(onsets(recording.samples(), RATE, 0.25)) >= before + 4)
+    sound = recording.stop()
+    sound = sound[sound.any(axis=1)]  # each kick rings into the next, so this cuts only dropouts
+    assert np.diff(onsets(sound, RATE, 0.25)).min() > 0.2 * RATE
     assert "stopped answering" not in player.said
 
 

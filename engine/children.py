@@ -13,6 +13,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 from subprocess import PIPE, Popen
 from typing import Any, Self, TypeVar
@@ -131,6 +132,10 @@ def serve(linger_s: float) -> None:
     _parent = _Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    try:
+        Path.cwd()
+    except OSError:  # it has been deleted, and numba cannot compile without one
+        os.chdir(os.sep)
     calls: SimpleQueue[Any] = SimpleQueue()
 
     def end() -> None:

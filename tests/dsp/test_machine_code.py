@@ -100,17 +100,20 @@ def test_a_kernel_that_can_raise_is_refused(tmp_path):
         compile_family("raising_kernels")
 
 
-def test_the_instrument_compiles_in_a_child_even_with_no_cache(toy, tmp_path):
+def test_the_instrument_compiles_in_a_child_even_with_no_cache_or_working_folder(toy, tmp_path):
     (file := tmp_path / "file").touch()
+    (folder := tmp_path / "folder").mkdir()
     script = """
-import sys, toy_kernels
+import os, sys, toy_kernels
 from possibles.engine.machine.compiling import load_kernels
+if os.name != "nt":  # which cannot delete it
+    os.rmdir(os.getcwd())
 load_kernels(toy_kernels.FAMILY)
 assert toy_kernels.FAMILY.function("add", 2)(1, 2) == 3 and "numba" not in sys.modules
 """
     env = os.environ | {"PYTHONPATH": toy.__spec__.origin.removesuffix("toy_kernels.py")}
     env["XDG_CACHE_HOME"] = str(file)
-    subprocess.run([sys.executable, "-P", "-c", script], env=env, check=True)
+    subprocess.run([sys.executable, "-P", "-c", script], env=env, cwd=folder, check=True)
 
 
 def test_warm_commands_import_no_numba_in_any_process_and_a_walk_no_llvm(tmp_path):

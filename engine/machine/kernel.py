@@ -22,6 +22,7 @@ PA_LONG = 0xFFFFFFFF  # its `unsigned long` is 32 bits on Windows, and no wider 
 PA_OUTPUT_UNDERFLOW = 4
 FASTEST_DRIFT = 2e-4  # between a sound card's clock and the computer's
 LATE_S = 0.02  # a call that is later than its latency by this much has let the buffer run dry
+WAKING_CALLS = 32  # a sink that was asleep takes a bufferful and then keeps us waiting
 CATCH_UP_S = 0.25  # the silent clock skips a longer stall, so that no clump of hits follows it
 
 
@@ -72,8 +73,11 @@ def _interleave(quantum: Any, start: int, frames: int, address: int) -> None:
 
 
 @stage
-def _follow_time(machine: Any, rate: int, ticket: Any, frames: int, dropped: bool) -> None:
-    """Keep `origin_s` steady. A call is never early, so the earliest calls tell the truth."""
+def _follow_time(machine: Any, rate: int, ticket: Any, frames: int, dropped: bool) -> bool:
+    """Keep `origin_s` steady. A call is never early, so the earliest calls tell the truth.
+
+    Returns whether a device ran dry, which PulseAudio now and then fails to report.
+    """
     now_s = now_ns(machine.clock_function) * 1e-9
     origin_s = now_s + ticket.latency_s - (machine.clock - machine.unread) / rate
     late = origin_s - machine.origin_s > ticket.latency_s + frames / rate + LATE_S
@@ -82,6 +86,7 @@ def _follow_time(machine: Any, rate: int, ticket: Any, frames: int, dropped: boo
     else:
         machine.origin_s = min(origin_s, machine.origin_s + FASTEST_DRIFT * frames / rate)
     ticket.granted_calls += 1
+    return bool(dropped or (late and ticket.is_device and ticket.granted_calls > WAKING_CALLS))
 
 
 @MACHINE_KERNELS.kernel(int, int, int, int, int, int)
@@ -111,8 +116,8 @@ def callback(_: int, output: int, frames: int, __: int, status: int, userdata: i
 def _fill(machine: Any, ticket: Any, output: int, frames: int, dropped: bool) -> None:
     out = floats_at(output)
     header = record_at(machine.header, HEADER)
-    machine.dropouts += dropped and header.audible
-    _follow_time(machine, header.rate, ticket, frames, dropped)
+    if _follow_time(machine, header.rate, ticket, frames, dropped) and header.audible:
+        machine.dropouts += 1
     done = 0
     while done < frames:
         if not machine.unread:

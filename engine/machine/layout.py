@@ -154,6 +154,7 @@ MACHINE = record(
 TICKET = record(
     machine=ADDRESS,  # 0 until it is granted, and again once it is revoked
     channels="i8",
+    is_device="i8",
     latency_s="f8",
     calls="i8",
     granted_calls="i8",

@@ -228,8 +228,9 @@ class Ticket:
     Whoever gives its address to a stream keeps it until that stream is closed.
     """
 
-    def __init__(self, channels: int = 2) -> None:
+    def __init__(self, channels: int = 2, *, is_device: bool = False) -> None:
         self._record = np.zeros(1, TICKET)
+        self._record["is_device"] = is_device
         self._record["channels"] = self.channels = channels
         self.address: int = self._record.ctypes.data
         self._machines: set[Machine] = set()  # a call may outlast its grant

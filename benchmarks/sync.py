@@ -195,7 +195,7 @@ def controlled(way):
 
 
 def sweep():
-    return cycle([*range(65, 127), *range(127, 64, -1)])
+    return cycle([*range(65, 127), *range(127, 65, -1)])  # no position twice running
 
 
 @contextmanager

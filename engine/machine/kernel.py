@@ -22,7 +22,6 @@ PA_LONG = 0xFFFFFFFF  # its `unsigned long` is 32 bits on Windows, and no wider 
 PA_OUTPUT_UNDERFLOW = 4
 FASTEST_DRIFT = 2e-4  # between a sound card's clock and the computer's
 LATE_S = 0.02  # a call that is later than its latency by this much has let the buffer run dry
-WAKING_CALLS = 32  # a sink that was asleep takes a bufferful and then keeps us waiting
 CATCH_UP_S = 0.25  # the silent clock skips a longer stall, so that no clump of hits follows it
 
 
@@ -80,13 +79,22 @@ def _follow_time(machine: Any, rate: int, ticket: Any, frames: int, dropped: boo
     """
     now_s = now_ns(machine.clock_function) * 1e-9
     origin_s = now_s + ticket.latency_s - (machine.clock - machine.unread) / rate
-    late = origin_s - machine.origin_s > ticket.latency_s + frames / rate + LATE_S
-    if dropped or late or not ticket.granted_calls:
-        machine.origin_s = origin_s
-    else:
-        machine.origin_s = min(origin_s, machine.origin_s + FASTEST_DRIFT * frames / rate)
+    is_steady = ticket.granted_calls > 0 and not _is_filling(ticket, ticket.dry_frame, frames)
+    is_late = is_steady and origin_s - machine.origin_s > ticket.latency_s + frames / rate + LATE_S
+    if dropped or is_late:
+        ticket.dry_frame = ticket.frames - frames
+    elif is_steady:
+        origin_s = min(origin_s, machine.origin_s + FASTEST_DRIFT * frames / rate)
+    machine.origin_s = origin_s
     ticket.granted_calls += 1
-    return bool(dropped or (late and ticket.is_device and ticket.granted_calls > WAKING_CALLS))
+    return dropped or (is_late and ticket.buffer_frames > 0)
+
+
+@stage
+def _is_filling(ticket: Any, dry_frame: int, frames: int) -> bool:
+    """A device that is empty takes a bufferful at once, and only then begins to play it."""
+    given = ticket.frames - frames - dry_frame  # its latency may leave out two calls' worth
+    return bool(ticket.buffer_frames > 0 and given < ticket.buffer_frames + 2 * frames)
 
 
 @MACHINE_KERNELS.kernel(int, int, int, int, int, int)
@@ -94,9 +102,9 @@ def callback(_: int, output: int, frames: int, __: int, status: int, userdata: i
     """PortAudio's PaStreamCallback. One caller at a time runs the machine; any other is silent."""
     frames &= PA_LONG
     ticket = record_at(userdata, TICKET)
-    ticket.calls += 1
+    ticket.frames += frames
     granted, is_filled = ticket.machine, False
-    if granted and not exchange(granted, 1):
+    if granted and not _is_filling(ticket, 0, frames) and not exchange(granted, 1):
         fence()
         machine = record_at(granted, MACHINE)
         is_barred = machine.barred

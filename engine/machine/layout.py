@@ -154,8 +154,9 @@ MACHINE = record(
 TICKET = record(
     machine=ADDRESS,  # 0 until it is granted, and again once it is revoked
     channels="i8",
-    is_device="i8",
     latency_s="f8",
-    calls="i8",
+    buffer_frames="i8",  # a device's latency; any other caller has no buffer
+    frames="i8",  # that have been asked for
+    dry_frame="i8",  # at which the buffer was last empty
     granted_calls="i8",
 )

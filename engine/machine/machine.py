@@ -228,21 +228,24 @@ class Ticket:
     Whoever gives its address to a stream keeps it until that stream is closed.
     """
 
-    def __init__(self, channels: int = 2, *, is_device: bool = False) -> None:
+    def __init__(self, channels: int = 2) -> None:
         self._record = np.zeros(1, TICKET)
-        self._record["is_device"] = is_device
         self._record["channels"] = self.channels = channels
         self.address: int = self._record.ctypes.data
         self._machines: set[Machine] = set()  # a call may outlast its grant
 
     @property
-    def calls(self) -> int:
-        return int(self._record["calls"][0])
+    def frames(self) -> int:
+        return int(self._record["frames"][0])
 
-    def grant(self, machine: Machine, latency_s: float = 0.0) -> None:
-        """`latency_s` is how long this caller's frames take to be heard."""
+    def grant(self, machine: Machine, latency_s: float = 0.0, *, is_device: bool = False) -> None:
+        """`latency_s` is how long this caller's frames take to be heard.
+
+        A device gets silence until it has begun to play: only then do its calls tell the time.
+        """
         self._machines.add(machine)
         self._record["latency_s"], self._record["granted_calls"] = latency_s, 0
+        self._record["buffer_frames"] = math.ceil(latency_s * machine.rate) * is_device
         fence()
         self._record["machine"] = machine.address
 

@@ -210,14 +210,14 @@ class Output:
             self._hand_to(speaker)
         self._watch(speaker, 0, round(OPENING_S / WATCH_S))
 
-    def _watch(self, speaker: Speaker, calls_before: int, patience: int) -> None:
-        if (calls := speaker.ticket.calls) != calls_before:
+    def _watch(self, speaker: Speaker, frames_before: int, patience: int) -> None:
+        if (frames := speaker.ticket.frames) != frames_before:
             patience = FROZEN_WATCHES + int(2 * speaker.latency_s / WATCH_S)
             if self._caller is not speaker.ticket:
                 self._hand_to(speaker)
         if patience:
             self._follow(speaker.device)
-            self._after(WATCH_S, partial(self._watch, speaker, calls, patience - 1))
+            self._after(WATCH_S, partial(self._watch, speaker, frames, patience - 1))
         else:
             self._hang_up()
             self._lose(speaker.device.name)
@@ -270,7 +270,7 @@ class Output:
             self._caller.revoke()
         self._machine.tune(speaker.rate)
         self._caller = speaker.ticket
-        speaker.ticket.grant(self._machine, speaker.latency_s)
+        speaker.ticket.grant(self._machine, speaker.latency_s, is_device=True)
         facts = f"{speaker.rate / 1000:g} kHz, {speaker.latency_s * 1e3:.0f} ms"
         self._enter(Phase.OPEN, f"{speaker.device.name}, {facts}")
 

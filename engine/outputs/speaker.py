@@ -24,7 +24,7 @@ class Speaker:
     def __init__(self, device: Device, latency_s: float) -> None:
         import sounddevice
 
-        self.device, self.ticket = device, Ticket(min(device.channels, 2), is_device=True)
+        self.device, self.ticket = device, Ticket(min(device.channels, 2))
         # Below its own figure a device runs dry.
         least_s = sounddevice.query_devices(device.index)["default_low_output_latency"]
         # Or WASAPI would refuse two channels on a device that is set to more.

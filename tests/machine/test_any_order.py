@@ -1,6 +1,5 @@
 """The machine is safe in whatever order it is called, and whoever is inside it."""
 
-import ctypes
 import gc
 import os
 import subprocess
@@ -28,16 +27,13 @@ def caller_held_inside(offline):
     """A call of the callback, stopped where it reads the clock."""
     inside, go = threading.Event(), threading.Event()
 
-    @ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(ctypes.c_int64), ctypes.c_void_p)
-    def clock(now_ns, _):
-        now_ns[0] = 0
+    def now_s():
         if not inside.is_set():
             inside.set()
             go.wait()
         return 0
 
-    offline.clock = clock
-    offline.machine._state["clock_function"] = ctypes.cast(clock, ctypes.c_void_p).value
+    offline.use_clock(now_s)
     caller = threading.Thread(target=offline.ticket.pull, args=(640,))
     caller.start()
     inside.wait()

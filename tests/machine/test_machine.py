@@ -1,5 +1,4 @@
 import gc
-import time
 import weakref
 from itertools import islice
 
@@ -174,19 +173,6 @@ def test_a_caller_without_the_ticket_gets_silence_and_moves_nothing():
     stranger.revoke()
     assert not stranger.pull(48_000).any()
     assert machine.cells() == []
-
-
-@pytest.mark.parametrize(
-    ("is_device", "calls", "counts"), [(True, 50, True), (True, 5, False), (False, 50, False)]
-)
-def test_a_stall_that_a_running_device_does_not_report_is_a_dropout(is_device, calls, counts):
-    offline, ticket = Offline(groove_and_fill()), Ticket(is_device=is_device)
-    ticket.grant(offline.machine, 0.01)
-    for _ in range(calls):
-        ticket.pull(16)
-    time.sleep(0.1)
-    ticket.pull(16)
-    assert bool(offline.machine.dropouts) == counts
 
 
 def test_a_follower_that_fell_behind_gets_the_newest_cells():

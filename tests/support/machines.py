@@ -1,5 +1,6 @@
 """The real callback, called by the test instead of by a device."""
 
+import ctypes
 from dataclasses import replace
 
 from possibles.engine.machine import Deck, Machine, Ticket
@@ -46,6 +47,17 @@ class Offline:
                 self._seen += len(cells)
                 return cells
             self.seconds(step_s)
+
+    def use_clock(self, now_s):
+        """Have the callback read the time from that function."""
+
+        @ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(ctypes.c_int64), ctypes.c_void_p)
+        def clock(now_ns, _):
+            now_ns[0] = round(now_s() * 1e9)
+            return 0
+
+        self._clock = clock
+        self.machine._state["clock_function"] = ctypes.cast(clock, ctypes.c_void_p).value
 
     def set(self, name, value, symbol=None, layer=None):
         self.deck.update(self.deck.settings.set(name, value, symbol, layer))

@@ -138,7 +138,7 @@ def character(report: Report) -> str:
         return QUARANTINE_WORDS[report.quarantine or "silent"]
     colour, texture, *_ = (trait.word for trait in traits(report.timbre))
     descriptors = report.descriptors
-    if not descriptors or report.tag == PHRASE.tag or report.length_s <= LONGEST_ONE_SHOT_S:
+    if is_one_shot(report):
         shape = _grade(report.length_s, "short", (0.4, "medium"), (0.9, "long"))
     else:
         position, word = max(
@@ -146,6 +146,12 @@ def character(report: Report) -> str:
         )
         shape = _grade(position, "steady", (0.5, word))
     return f"{colour}, {texture}, {shape}"
+
+
+def is_one_shot(report: Report) -> bool:
+    """Whether it is of one hit, and not of a score or a long file."""
+    is_short = report.length_s <= LONGEST_ONE_SHOT_S
+    return is_short or report.tag == PHRASE.tag or not report.descriptors
 
 
 def _grade(value: float, lowest: str, *steps: tuple[float, str]) -> str:

@@ -12,7 +12,7 @@ from .. import printable
 from ..analysis.kinds import heard_kind
 from ..analysis.report import Descriptors, Report
 from ..analysis.timbre import LISTENED_S
-from ..analysis.words import MIDDLE, NO_EVIDENCE, Bar, bars, character, traits
+from ..analysis.words import MIDDLE, NO_EVIDENCE, Bar, bars, character, is_one_shot, traits
 from ..engine.render.finding import Finding
 from ..engine.words import bar_text, ending
 
@@ -80,8 +80,14 @@ def _heard(report: Report, columns: int) -> Iterator[tuple[str, Text]]:
     if report.timbre:
         yield from zip(("kind", "pitch", "length"), map(Text, _drum(report)), strict=True)
         yield "character", Text(character(report))
-        for bar in traits(report.timbre):
+        for bar in _traits(report):
             yield bar.axis.label, _axis(bar, bar.word, columns)
+
+
+def _traits(report: Report) -> list[Bar]:
+    """A beat has no punch to show: its first 30 ms are never much of it."""
+    assert report.timbre
+    return [bar for bar in traits(report.timbre) if bar.name != "punch" or is_one_shot(report)]
 
 
 def _drum(report: Report) -> tuple[str, str, str]:
@@ -148,7 +154,7 @@ def _listing(findings: Sequence[Finding], names: list[str], width: int) -> Itera
         line.append(set_cell_size(ending(name, name_columns), name_columns))
         if (report := finding.report) and report.timbre:
             line.append(fact.ljust(facts_columns) if shown else fact)
-            for bar in traits(report.timbre)[: len(shown)]:
+            for bar in _traits(report)[: len(shown)]:
                 line.append(" " * GAP).append(_bar(bar.position or 0, LIST_BAR))
         elif report:
             line.append(f"  {character(report)}: {printable(report.detail)}", "red")

@@ -97,6 +97,12 @@ def test_with_no_path_it_is_the_session_and_on_the_phrase_its_four_voices(possib
     )
 
 
+def test_only_a_one_shot_is_given_a_punch(possibles):
+    ping("a.wav", 100)
+    assert "punch" in possibles("analyze", "a.wav").out
+    assert "punch" not in possibles("analyze").out
+
+
 def test_like_ranks_the_nearest_first_and_the_quarantined_last(possibles):
     for name, hz in (("a", 3000), ("b", 0), ("c", 110), ("d", 100)):
         ping(f"pack/{name}.wav", hz)

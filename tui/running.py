@@ -20,7 +20,8 @@ SWITCH_S = 0.001  # so that neither keys nor the autosave wait long for the othe
 WATCH_S = 0.1
 SETTLE_S = 0.1  # for keys that are on their way to reach the score
 GRACE_S = 0.5  # for the app to put the terminal back by itself
-TAKEN_OVER = "Another window has taken over this session. It was saved first."
+# A terminal with no second screen leaves the cursor wherever the last paint did.
+TAKEN_OVER = "\nAnother window has taken over this session. It was saved first."
 
 
 def run(instrument: Instrument) -> None:

@@ -126,7 +126,8 @@ def test_no_clump_of_hits_follows_a_suspension(play, listener):
     time.sleep(1.5)
     before, resumed_s = len(ear.hits_s()), time.monotonic()
     player.process.send_signal(signal.SIGCONT)
-    assert off_the_grid_s(ear.hits_s(at_least=before + 4)) < 0.001
+    hits_s = ear.hits_s(at_least=before + 4)[1:]  # it may have joined in the middle of the first
+    assert off_the_grid_s(hits_s) < 0.001
     assert time.monotonic() - resumed_s > 0.7
 
 

@@ -104,7 +104,8 @@ def callback(_: int, output: int, frames: int, __: int, status: int, userdata: i
     ticket = record_at(userdata, TICKET)
     ticket.frames += frames
     granted, is_filled = ticket.machine, False
-    if granted and not _is_filling(ticket, 0, frames) and not exchange(granted, 1):
+    has_begun = ticket.granted_calls > 0 or not _is_filling(ticket, 0, frames)
+    if granted and has_begun and not exchange(granted, 1):
         fence()
         machine = record_at(granted, MACHINE)
         is_barred = machine.barred

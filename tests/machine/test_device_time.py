@@ -53,3 +53,10 @@ def test_a_stall_that_is_not_reported_is_one_dropout_and_the_time_is_soon_right(
     device.run(waking_s)
     assert device.errors_ms()[1:] == pytest.approx([0] * 7, abs=0.05)
     assert device.offline.machine.dropouts == 1
+
+
+def test_a_long_call_just_after_the_first_sound_is_not_silent():
+    ticket = Device().offline.ticket
+    while not ticket.pull(PERIOD).any():
+        pass
+    assert ticket.pull(4 * PERIOD).any()
